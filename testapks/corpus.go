@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,9 +30,10 @@ type CorpusApp struct {
 // Corpus returns every app of the corpus that has code, each with its checksum verified.
 func Corpus(t testing.TB) []CorpusApp {
 	t.Helper()
-	apps := corpusRows(t)
-	for i := range apps {
-		apps[i].Path = verifiedPath(t, apps[i])
+	var apps []CorpusApp
+	for _, row := range corpusRows(t) {
+		row.Path = verifiedPath(t, row)
+		apps = append(apps, row.CorpusApp)
 	}
 	return apps
 }
@@ -58,44 +60,66 @@ func Sample(t testing.TB) string {
 // SampleMain is the class of the sample app whose main method needs no Android framework.
 const SampleMain = "com.example.sample.Main"
 
-func corpusRows(t testing.TB) []CorpusApp {
-	t.Helper()
-	const pathColumn, sumColumn, methodsColumn, instructionsColumn, minSDKColumn = 2, 3, 4, 5, 6
-	var apps []CorpusApp
+// A corpusRow is a line of corpus.tsv.
+type corpusRow struct {
+	CorpusApp
+	abis    []string
+	jniName string // shared by the rows of some libraries and of their Java side; "-" for the others
+}
+
+// cacheName returns where in the cache setup.sh puts the row's file.
+func (r corpusRow) cacheName() string {
+	switch {
+	case r.Methods > 0:
+		return path.Join("corpus", r.Name)
+	case path.Ext(r.Name) == ".so":
+		return path.Join("corpus/jni", r.jniName, r.abis[0], r.Name)
+	}
+	return path.Join("corpus/jni", r.jniName, r.Name)
+}
+
+func parseCorpus() ([]corpusRow, error) {
+	const pathColumn, sumColumn, methodsColumn, instructionsColumn, minSDKColumn, abisColumn, jniColumn = 2, 3, 4, 5, 6, 7, 8
+	var rows []corpusRow
 	for i, line := range strings.Split(strings.TrimSpace(corpusTable), "\n")[1:] {
 		cells := strings.Split(line, "\t")
-		if len(cells) <= minSDKColumn {
-			t.Fatalf("corpus.tsv:%d: too few columns", i+2)
+		if len(cells) <= jniColumn {
+			return nil, fmt.Errorf("corpus.tsv:%d: too few columns", i+2)
 		}
-		number := func(column int) int {
+		row := corpusRow{CorpusApp: CorpusApp{Name: path.Base(cells[pathColumn]), sha256: cells[sumColumn]}, jniName: cells[jniColumn]}
+		for column, number := range map[int]*int{methodsColumn: &row.Methods, instructionsColumn: &row.Instructions, minSDKColumn: &row.MinSDK} {
 			if cells[column] == "-" {
-				return 0
+				continue
 			}
-			n, err := strconv.Atoi(cells[column])
-			if err != nil {
-				t.Fatalf("corpus.tsv:%d: %v", i+2, err)
+			var err error
+			if *number, err = strconv.Atoi(cells[column]); err != nil {
+				return nil, fmt.Errorf("corpus.tsv:%d: %w", i+2, err)
 			}
-			return n
 		}
-		if number(methodsColumn) > 0 {
-			apps = append(apps, CorpusApp{
-				Name:         path.Base(cells[pathColumn]),
-				Methods:      number(methodsColumn),
-				Instructions: number(instructionsColumn),
-				MinSDK:       number(minSDKColumn),
-				sha256:       cells[sumColumn],
-			})
+		if cells[abisColumn] != "-" {
+			row.abis = strings.Split(cells[abisColumn], ",")
 		}
+		rows = append(rows, row)
 	}
-	return apps
+	return rows, nil
+}
+
+// corpusRows returns the rows that have code.
+func corpusRows(t testing.TB) []corpusRow {
+	t.Helper()
+	rows, err := parseCorpus()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(rows, func(r corpusRow) bool { return r.Methods == 0 })
 }
 
 // verified holds the paths whose checksum this process has found right.
 var verified sync.Map
 
-func verifiedPath(t testing.TB, app CorpusApp) string {
+func verifiedPath(t testing.TB, row corpusRow) string {
 	t.Helper()
-	file := cachedPath(t, "corpus/"+app.Name)
+	file := cachedPath(t, row.cacheName())
 	if _, done := verified.Load(file); done {
 		return file
 	}
@@ -103,7 +127,7 @@ func verifiedPath(t testing.TB, app CorpusApp) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != app.sha256 {
+	if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != row.sha256 {
 		t.Fatalf("%s has the SHA-256 %s, not that in corpus.tsv: run testapks/setup.sh", file, sum)
 	}
 	verified.Store(file, true)

@@ -15,7 +15,7 @@ r8_version=8.5.35 r8_sha256=4733945987ee0a840fafc34080b135259e01678412e07212b23f
 # The last line is what the setup scripts under art/ would otherwise install one by one.
 debian_packages=(aapt android-framework-res apksigner apktool apkverifier chromium-headless-shell dexdump graphviz mksh time zipalign
 	libcommons-compress-java libcommons-math3-java libgoogle-gson-java libjacoco-java libsmali-java maven proguard-cli
-	diff-cover lcov libxml2-utils
+	diff-cover lcov libxml2-utils libcapstone-dev lld llvm unzip
 	clang debian-archive-keyring default-jre-headless dpkg-dev g++ libexpat1 make openjdk-17-jdk-headless python3 xz-utils)
 
 say() { echo "setup [${SECONDS}s]: $*" >&2; }
@@ -88,10 +88,9 @@ build_perfetto() { "$here/traceprocessor/build.sh" "$1"; }
 
 # download SOURCE PACKAGE@VERSION DIR fetches one archive. Nothing in it is installed or run.
 download() {
-	mkdir "$3"
 	case $1 in
 	npm) (cd "$3" && npm pack --ignore-scripts --loglevel=error "$2" >/dev/null) ;;
-	debian) apt_update; (cd "$3" && apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=3 download "${2/@/=}") ;;
+	debian) (cd "$3" && apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=3 download "${2/@/=}") ;;
 	esac
 }
 
@@ -127,19 +126,62 @@ setup_packages() {
 		install --no-install-recommends $missing >/dev/null
 }
 
+# corpus_rows prints SOURCE PACKAGE PATH SHA256 FILE LIBRARIES for each row of corpus.tsv. FILE is its place in the
+# cache, as in corpus.go, and LIBRARIES the folder to unpack its libraries into, or "-".
+corpus_rows() {
+	local source package path sum methods abis name file libraries
+	while IFS=$'\t' read -r source package path sum methods _ _ abis name _; do
+		file=jni/$name/${path##*/} libraries=-
+		[ "$methods" = 0 ] || file=${path##*/}
+		case $abis:$path in
+		-:*) ;;
+		*.so) file=jni/$name/$abis/${path##*/} ;;
+		*) libraries=$cache/corpus/jni/$name ;;
+		esac
+		printf '%s\t' "$source" "$package" "$path" "$sum" "$cache/corpus/$file"
+		echo "$libraries"
+	done < <(tail -n +2 "$here/corpus.tsv")
+}
+
+# unpack_libraries ZIP SHA256 DIR writes each library of the zip to DIR/ABI/NAME.so.
+unpack_libraries() {
+	local entry abi
+	[ "$(cat "$3/.stamp" 2>/dev/null)" != "$2" ] || return 0
+	have unzip || { leave_out "the libraries of ${1##*/}" "it needs unzip"; return; }
+	rm -rf "${3:?}"/*/
+	unzip -Z1 "$1" '*.so' | while read -r entry; do
+		abi=$(basename "$(dirname "$entry")")
+		mkdir -p "$3/$abi"
+		unzip -p "$1" "$entry" >"$3/$abi/${entry##*/}"
+	done
+	echo "$2" >"$3/.stamp"
+}
+
 setup_corpus() {
-	local source package path sum methods file archive
-	mkdir -p "$cache/corpus"
-	while IFS=$'\t' read -r -u 3 source package path sum methods _; do
-		[ "$methods" != 0 ] || continue
-		file=$cache/corpus/${path##*/} archive=$work/${package//\//_}
+	local source package path sum file libraries archive job jobs=()
+	while IFS=$'\t' read -r -u 3 source package path sum file _; do
+		archive=$work/${package//\//_}
 		[ ! -f "$file" ] || [ "$(sha256 <"$file")" != "$sum" ] || continue
 		can_download "$source" || { leave_out "${path##*/}" "it comes from $source"; continue; }
-		[ -d "$archive" ] || { say "downloading $package"; download "$source" "$package" "$archive"; }
-		extract "$source" "$archive" "$path" >"$work/app"
-		[ "$(sha256 <"$work/app")" = "$sum" ] || die "$path in $package does not have the checksum in corpus.tsv"
-		mv "$work/app" "$file"
-	done 3< <(tail -n +2 "$here/corpus.tsv")
+		[ ! -d "$archive" ] || continue
+		say "downloading $package"
+		mkdir "$archive"
+		[ "$source" != debian ] || apt_update
+		download "$source" "$package" "$archive" &
+		jobs+=($!)
+	done 3< <(corpus_rows)
+	for job in ${jobs[@]+"${jobs[@]}"}; do wait "$job"; done
+
+	while IFS=$'\t' read -r -u 3 source package path sum file libraries; do
+		archive=$work/${package//\//_}
+		if [ -d "$archive" ]; then
+			extract "$source" "$archive" "$path" >"$work/app"
+			[ "$(sha256 <"$work/app")" = "$sum" ] || die "$path in $package does not have the checksum in corpus.tsv"
+			mkdir -p "${file%/*}"
+			mv "$work/app" "$file"
+		fi
+		[ "$libraries" = - ] || [ ! -f "$file" ] || unpack_libraries "$file" "$sum" "$libraries"
+	done 3< <(corpus_rows)
 }
 
 setup_art() {
