@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
@@ -16,6 +17,10 @@ func (p *Profile) ReadCode(app *apk.App) error {
 	wanted := map[string][]*Method{} // by class
 	for _, m := range p.Methods {
 		wanted[m.Class] = append(wanted[m.Class], m)
+		m.noteProbes()
+	}
+	if p.Mode != Trace && p.Mode != Calls {
+		p.forgetShapes()
 	}
 	err := appcode.EachClass(app, func(class *dexfmt.Class) error {
 		define(wanted[class.Pool.Type(class.Type)], class)
@@ -28,6 +33,27 @@ func (p *Profile) ReadCode(app *apk.App) error {
 		return fmt.Errorf("the app lacks %v, so it was changed after it was instrumented", p.Methods[i])
 	}
 	return nil
+}
+
+// noteProbes keeps the little of the method's shape that [Method.Code] needs.
+func (m *Method) noteProbes() {
+	if m.shape == nil {
+		return
+	}
+	m.added, m.shift = make([]uint16, 0, len(m.Instructions)), m.shape.Shift
+	for _, in := range m.shape.Insns {
+		if in.PC != probemap.None {
+			m.added = append(m.added, in.Added)
+		}
+	}
+}
+
+// forgetShapes frees the probe map, which takes about as much memory as the code that is read next.
+func (p *Profile) forgetShapes() {
+	p.probes, p.decoders = nil, nil
+	for _, m := range p.Methods {
+		m.shape, m.edgeIndexes = nil, nil
+	}
 }
 
 // define gives each method of a class to the first of its name that has no definition yet.
@@ -60,10 +86,11 @@ func (m *Method) Code() (*dexfmt.Code, error) {
 	if m.definition == nil {
 		return nil, errors.New("the app's code has not been read")
 	}
-	r := recovery{}
+	r := recoveries.Get().(*recovery)
+	defer recoveries.Put(r)
 	err := m.definition.Decode(&r.probed)
 	if err == nil {
-		err = r.locate(m.shape)
+		err = r.locate(m)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", m, err)
@@ -71,12 +98,14 @@ func (m *Method) Code() (*dexfmt.Code, error) {
 	return r.code(m), nil
 }
 
-// A recovery takes the probes out of one method.
+// A recovery takes the probes out of one method at a time, and keeps its storage from one to the next.
 type recovery struct {
 	probed dexfmt.Code
 	places []dexfmt.Label // of each original instruction in probed
 	labels []dexfmt.Label // for each instruction of probed, its original or nowhere
 }
+
+var recoveries = sync.Pool{New: func() any { return new(recovery) }}
 
 const nowhere dexfmt.Label = -1
 
@@ -93,20 +122,20 @@ func family(op dexfmt.Op) dexfmt.Op {
 	return op
 }
 
-func (r *recovery) locate(shape *probemap.Method) error {
-	r.labels = slices.Repeat([]dexfmt.Label{nowhere}, len(r.probed.Insns))
+func (r *recovery) locate(m *Method) error {
+	r.places, r.labels = r.places[:0], r.labels[:0]
+	for range r.probed.Insns {
+		r.labels = append(r.labels, nowhere)
+	}
 	at := 0
-	for _, in := range shape.Insns {
-		if in.PC == probemap.None {
-			continue
-		}
+	for i, in := range m.Instructions {
 		// An if that cannot reach its target has gained a goto/32, which the map does not know of.
-		for added := int(in.Added); at < len(r.labels) && (added > 0 || r.isLongJump(at)); at++ {
+		for added := int(m.added[i]); at < len(r.labels) && (added > 0 || r.isLongJump(at)); at++ {
 			if !r.isLongJump(at) {
 				added--
 			}
 		}
-		if at >= len(r.labels) || family(r.probed.Insns[at].Op) != family(dexfmt.Op(in.Op)) {
+		if at >= len(r.labels) || family(r.probed.Insns[at].Op) != family(in.Op) {
 			return errUnrecoverable
 		}
 		r.labels[at], r.places = dexfmt.Label(len(r.places)), append(r.places, dexfmt.Label(at))
@@ -144,7 +173,7 @@ func (r *recovery) code(m *Method) *dexfmt.Code {
 	c := &dexfmt.Code{Pool: r.probed.Pool, Registers: r.probed.Registers, Ins: r.probed.Ins, Insns: make([]dexfmt.Insn, len(r.places))}
 	for i, at := range r.places {
 		in, original := r.probed.Insns[at], m.Instructions[i]
-		in.Shift(-int(m.shape.Shift))
+		in.Shift(-int(m.shift))
 		switch {
 		case in.Op.IsBranch() && in.Op.Continues() && in.Op != original.Op:
 			in.Target = max(r.follow(at+1), 0)

@@ -60,10 +60,14 @@ type Method struct {
 	// Tests has the tests that ran the method, by name, if the recordings name any.
 	Tests []Reach
 
-	shape       *probemap.Method
-	class       *dexfmt.Class
-	definition  *dexfmt.Method
-	edgeIndexes []int32 // of each of Edges among the shape's
+	shape       *probemap.Method // nil after ReadCode, unless there are events to read
+	edgeIndexes []int32          // of each of Edges among the shape's
+
+	// ReadCode sets these.
+	class      *dexfmt.Class
+	definition *dexfmt.Method
+	added      []uint16 // how many instructions the probes put before each of Instructions
+	shift      uint8    // how far they moved the registers up
 }
 
 // An Edge leads from one of a method's Blocks to another. An if has a Next and a Branch edge. A switch has a Next edge

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 var errDamaged = errors.New("the probe map is damaged: instrument the original app again")
@@ -80,8 +81,10 @@ func Decode(data []byte) (*Map, error) {
 		r.opcodes[op].Units, r.opcodes[op].Exit = usual>>1, usual&1 != 0
 	}
 	chunks := make([]int32, head.upTo(len(head.data)))
+	var total int64
 	for i := range chunks {
 		chunks[i] = head.number()
+		total += int64(chunks[i])
 	}
 	var sizes [streams]int
 	for i := range sizes {
@@ -90,6 +93,8 @@ func Decode(data []byte) (*Map, error) {
 	for i, size := range sizes {
 		r.streams[i] = stream{head.take(size), &r.failed}
 	}
+	// A method has at least four names and a count of types, so a damaged total cannot ask for much.
+	m.Methods = slices.Grow(m.Methods, int(min(total, int64(sizes[nameStream]/5))))
 	for _, methods := range chunks {
 		r.strings, r.line, m.Banks = r.strings[:0], 0, append(m.Banks, len(m.Methods))
 		for ; methods > 0 && !r.failed; methods-- {
