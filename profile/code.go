@@ -19,9 +19,7 @@ func (p *Profile) ReadCode(app *apk.App) error {
 		wanted[m.Class] = append(wanted[m.Class], m)
 		m.noteProbes()
 	}
-	if p.Mode != Trace && p.Mode != Calls {
-		p.forgetShapes()
-	}
+	p.forgetShapes()
 	err := appcode.EachClass(app, func(class *dexfmt.Class) error {
 		define(wanted[class.Pool.Type(class.Type)], class)
 		return nil
@@ -48,11 +46,25 @@ func (m *Method) noteProbes() {
 	}
 }
 
-// forgetShapes frees the probe map, which takes about as much memory as the code that is read next.
+// forgetShapes frees the probe map, which takes about as much memory as the code that is read next. A trace needs the
+// map for its events, and can work out the rest again.
 func (p *Profile) forgetShapes() {
+	if p.Mode == Trace || p.Mode == Calls {
+		for _, d := range p.decoders {
+			d.blocks, d.edges, d.graph = nil, nil, nil
+		}
+		return
+	}
 	p.probes, p.decoders = nil, nil
 	for _, m := range p.Methods {
 		m.shape, m.edgeIndexes = nil, nil
+	}
+}
+
+// ForgetCode frees what [Profile.ReadCode] has read.
+func (p *Profile) ForgetCode() {
+	for _, m := range p.Methods {
+		m.class, m.definition = nil, nil
 	}
 }
 
