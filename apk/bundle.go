@@ -48,6 +48,15 @@ func moduleFile(name string) string {
 	return "root/" + name
 }
 
+// apkFile is the inverse of moduleFile. It reports false for a file that goes into no APK, such as native.pb.
+func apkFile(inModule string) (string, bool) {
+	if moduleFile(inModule) == inModule {
+		return inModule, true
+	}
+	_, name, _ := strings.Cut(inModule, "/")
+	return name, moduleFile(name) == inModule
+}
+
 // dropTransparency removes the signed list of dex digests, which bundletool
 // checks and which only the developer's transparency key could renew.
 func (a *App) dropTransparency() {

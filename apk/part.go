@@ -3,6 +3,7 @@ package apk
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,14 +27,50 @@ type Part struct {
 	module  string // the folder within a bundle, with its slash
 }
 
+// FileNames returns the names of the part's files, in the order of the archive.
+func (p *Part) FileNames() []string {
+	var names []string
+	for _, e := range p.archive.list() {
+		name, ok := strings.CutPrefix(e.Name, p.module)
+		if ok && p.module != "" {
+			name, ok = apkFile(name)
+		}
+		if ok && !strings.HasSuffix(e.Name, "/") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // ReadFile returns a file's content, as last set. The caller owns the result.
 // If there is no such file the error wraps [fs.ErrNotExist].
 func (p *Part) ReadFile(name string) ([]byte, error) {
 	e := p.get(name)
 	if e == nil {
-		return nil, fmt.Errorf("%s: %s: %w", p.where(), printable(name), fs.ErrNotExist)
+		return nil, p.missing(name)
 	}
 	return p.archive.read(e)
+}
+
+// ReadHead is like [Part.ReadFile], but reads at most the first n bytes, and so
+// cannot check them against the file's checksum.
+func (p *Part) ReadHead(name string, n int) ([]byte, error) {
+	e, n := p.get(name), max(n, 0)
+	if e == nil {
+		return nil, p.missing(name)
+	}
+	if e.source == nil {
+		return slices.Clone(e.data[:min(n, len(e.data))]), nil
+	}
+	head, err := e.source.Head(n)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.archive.name, err)
+	}
+	return head, nil
+}
+
+func (p *Part) missing(name string) error {
+	return fmt.Errorf("%s: %s: %w", p.where(), printable(name), fs.ErrNotExist)
 }
 
 // SetFile adds or replaces a file. A new file is deflated, and a replaced one

@@ -30,6 +30,7 @@ var commands = []command{
 	{"pull", "INSTRUMENTED", "Collect an instrumented app's recordings from a device", pullCommand},
 	{"report", "INSTRUMENTED DIR...", "Show what an instrumented app recorded", reportCommand},
 	{"dump", "APP...", "Show the control-flow graphs of an app's methods", dumpCommand},
+	{"jni", "APP|LIB.so...", "Show an app's native methods, and the JNI calls that they make", jniCommand},
 }
 
 // A usageError is a mistake in the command line.

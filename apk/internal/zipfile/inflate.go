@@ -23,6 +23,29 @@ var inflaters = sync.Pool{New: func() any {
 	return &inflater{in: in, flate: flate.NewReader(in), block: make([]byte, 64<<10)}
 }}
 
+// open returns a reader of e's content, which is valid until z is released.
+func (z *inflater) open(e *Entry) (io.Reader, error) {
+	raw := io.NewSectionReader(e.Raw, 0, e.packed)
+	if !e.Deflated || e.packed == 0 {
+		return raw, nil
+	}
+	z.in.Reset(raw)
+	return z.flate, z.flate.(flate.Resetter).Reset(z.in, nil)
+}
+
+func (z *inflater) release() {
+	z.in.Reset(nil)
+	inflaters.Put(z)
+}
+
+// unreadable blames the entry for a failed read, unless the disk is at fault.
+func (e *Entry) unreadable(err error) error {
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return err
+	}
+	return e.damaged("is corrupt (%v)", err)
+}
+
 // Bytes returns the entry's content, checked against its size and CRC.
 func (e *Entry) Bytes() ([]byte, error) {
 	if e.Size > MaxInMemory {
@@ -35,6 +58,21 @@ func (e *Entry) Bytes() ([]byte, error) {
 	return data, nil
 }
 
+// Head returns the first n bytes of the content, or all if it is shorter. It checks no CRC.
+func (e *Entry) Head(n int) ([]byte, error) {
+	z := inflaters.Get().(*inflater)
+	defer z.release()
+	r, err := z.open(e)
+	if err != nil {
+		return nil, err
+	}
+	head := make([]byte, min(int64(n), e.Size))
+	if _, err := io.ReadFull(r, head); err != nil {
+		return nil, e.unreadable(err)
+	}
+	return head, nil
+}
+
 // Copy streams the entry's content to w, and checks its size and CRC.
 func (e *Entry) Copy(ctx context.Context, w io.Writer) error {
 	return e.inflate(ctx, nil, w)
@@ -44,17 +82,10 @@ func (e *Entry) Copy(ctx context.Context, w io.Writer) error {
 // whole if that is given, which saves copying them there.
 func (e *Entry) inflate(ctx context.Context, whole []byte, w io.Writer) error {
 	z := inflaters.Get().(*inflater)
-	defer func() {
-		z.in.Reset(nil)
-		inflaters.Put(z)
-	}()
-	var r io.Reader = io.NewSectionReader(e.Raw, 0, e.packed)
-	if e.Deflated && e.packed > 0 {
-		z.in.Reset(r)
-		if err := z.flate.(flate.Resetter).Reset(z.in, nil); err != nil {
-			return err
-		}
-		r = z.flate
+	defer z.release()
+	r, err := z.open(e)
+	if err != nil {
+		return err
 	}
 	var crc uint32
 	for done := int64(0); done < e.Size; {
@@ -66,10 +97,7 @@ func (e *Entry) inflate(ctx context.Context, whole []byte, w io.Writer) error {
 			block = whole[done:][:len(block)]
 		}
 		if _, err := io.ReadFull(r, block); err != nil {
-			if _, ok := errors.AsType[*fs.PathError](err); ok {
-				return err
-			}
-			return e.damaged("is corrupt (%v)", err)
+			return e.unreadable(err)
 		}
 		crc = crc32.Update(crc, crc32.IEEETable, block)
 		if _, err := w.Write(block); err != nil {
