@@ -21,7 +21,7 @@ type Pointer struct {
 func (im *Image) Pointer(address uint64) (Pointer, bool) {
 	t := &im.pointers
 	bucket := t.bucket(address)
-	if bucket+1 >= uint64(len(t.starts)) || address < t.lowest {
+	if address < t.lowest || bucket >= uint64(max(len(t.starts)-1, 0)) {
 		return Pointer{}, false
 	}
 	// The search finds the last of several at one address, which is the one that the linker leaves there.
