@@ -9,6 +9,7 @@ package jni
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -22,10 +23,11 @@ import (
 
 // An Input is the native libraries of an app, and the native methods that it declares.
 type Input struct {
-	libraries    []library
-	declarations []elfarm.Declaration // in any order, and perhaps repeated
-	skipped      []Skipped
-	opened       []io.Closer
+	libraries     []library
+	declarations  []elfarm.Declaration // in any order, and perhaps repeated
+	declaredBytes int
+	skipped       []Skipped
+	opened        []io.Closer
 }
 
 // A file is one of the user's, or one in an archive.
@@ -56,7 +58,10 @@ type Skipped struct {
 // Find returns what an open app holds. The result can be analysed until the app is closed.
 func Find(app *apk.App) (*Input, error) {
 	in := new(Input)
-	return in, in.addApp(app)
+	if err := in.addApp(app); err != nil {
+		return nil, err
+	}
+	return in, nil
 }
 
 // Close closes the files that [Open] opened.
@@ -80,12 +85,26 @@ func (in *Input) addApp(app *apk.App) error {
 	}
 	return appcode.EachClass(app, func(class *dexfmt.Class) error {
 		for i := range class.Methods {
-			if m := &class.Methods[i]; m.Access&dexfmt.Native != 0 {
-				in.declarations = append(in.declarations, elfarm.Declaration{Method: class.Pool.MethodName(m.ID), Static: m.Access&dexfmt.Static != 0})
+			m := &class.Methods[i]
+			if m.Access&dexfmt.Native == 0 {
+				continue
+			}
+			if err := in.declare(class.Pool.MethodName(m.ID), m.Access&dexfmt.Static != 0); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
+}
+
+// declare adds a native method. It bounds the names, as a small file can use one long name for thousands of methods.
+func (in *Input) declare(method string, static bool) error {
+	const limit = 64 << 20
+	if in.declaredBytes += len(method); in.declaredBytes > limit {
+		return fmt.Errorf("the names of the native methods take more than %d MB; give the libraries alone", limit>>20)
+	}
+	in.declarations = append(in.declarations, elfarm.Declaration{Method: method, Static: static})
+	return nil
 }
 
 // isIn reports whether a file lies directly in a folder that matches the pattern.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dexwright/dexwright/elfarm"
 	"github.com/dexwright/dexwright/internal/classfile"
 )
 
@@ -121,8 +120,11 @@ func (in *Input) addClass(f file) error {
 		return damaged(f, err)
 	}
 	for _, m := range class.Methods {
-		if m.Native {
-			in.declarations = append(in.declarations, elfarm.Declaration{Method: "L" + class.Name + ";->" + m.Name + m.Descriptor, Static: m.Static})
+		if !m.Native {
+			continue
+		}
+		if err := in.declare("L"+class.Name+";->"+m.Name+m.Descriptor, m.Static); err != nil {
+			return fmt.Errorf("%s: %w", f.path, err)
 		}
 	}
 	return nil

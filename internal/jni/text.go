@@ -61,7 +61,7 @@ func (p *page) summary(a *ABI) {
 	for _, l := range a.Libraries {
 		natives := filter(a.Natives, func(n elfarm.Native) bool { return n.Library == l.Name })
 		registered := len(filter(natives, func(n elfarm.Native) bool { return n.Registered }))
-		findings := "only exported names are read, as the code is not ARM's"
+		findings := "code not analysed (it is not ARM)"
 		if strings.HasPrefix(a.Name, "arm") {
 			calls := filter(a.Calls, func(c elfarm.Call) bool { return c.Library == l.Name })
 			unresolved := filter(a.Unresolved, func(u elfarm.Unresolved) bool { return u.Library == l.Name })
