@@ -37,6 +37,7 @@ var sections = []section{
 	{"instructions", "Instructions that the workloads execute", (*bench).workloadInstructions},
 	{"events", "The cost of a trace's events on ART's interpreter", (*bench).eventCost},
 	{"traces", "Traces of the workloads", (*bench).traces},
+	{"jni", "CPU time of analysing a library, beside llvm-objdump's of printing it", (*bench).jni},
 }
 
 // A bench holds the settings of one run.
@@ -59,7 +60,7 @@ func main() {
 	pflag.StringVar(&b.binary, "binary", "bin/dexwright", "the program to measure")
 	pflag.StringArrayVar(&b.apps, "app", nil, "an APK to measure in place of the two from the corpus; may be repeated")
 	pflag.IntVar(&b.runs, "runs", 7, "how many runs each median is of")
-	pflag.IntVar(&b.slowRuns, "apktool-runs", 3, "the same for the apktool and traces sections")
+	pflag.IntVar(&b.slowRuns, "apktool-runs", 3, "the same for the apktool, traces and jni sections")
 	pflag.BoolVar(&b.least, "least", false, "take the least of the runs and not their median, which is steadier on a busy machine")
 	pflag.Parse()
 	unknown := slices.ContainsFunc(*chosen, func(name string) bool { return !slices.Contains(names, name) })
@@ -94,7 +95,7 @@ func (b *bench) run(chosen []string) (err error) {
 	if b.least {
 		statistic = "the least"
 	}
-	fmt.Printf("%s, %d cores, %s; %s of %d interleaved runs (apktool: %d)\n",
+	fmt.Printf("%s, %d cores, %s; %s of %d interleaved runs (apktool, traces, jni: %d)\n",
 		processor(), runtime.NumCPU(), runtime.Version(), statistic, b.runs, b.slowRuns)
 	for _, s := range sections {
 		if !slices.Contains(chosen, s.name) {

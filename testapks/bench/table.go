@@ -20,6 +20,8 @@ const (
 	eventTarget      = 3 // calls of System.nanoTime
 	eventBytesTarget = 8
 	decodeTarget     = 500e6
+	objdumpTarget    = 1
+	jniPeakTarget    = 1e9
 )
 
 // A table is the result of one section.
