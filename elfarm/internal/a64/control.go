@@ -20,11 +20,9 @@ var controlRules = byOp(
 	lifts((*Lifter).trap, arm64asm.BRK, arm64asm.HLT),
 	lifts((*Lifter).forgetRd, arm64asm.MRS, arm64asm.SYSL),
 	lifts((*Lifter).msr, arm64asm.MSR),
-	lifts((*Lifter).dc, arm64asm.DC),
 	// The hints include bti, paciasp, autiasp and xpaclri.
 	lifts((*Lifter).nothing, arm64asm.HINT, arm64asm.NOP, arm64asm.YIELD, arm64asm.WFE, arm64asm.WFI, arm64asm.SEV,
-		arm64asm.SEVL, arm64asm.CLREX, arm64asm.DMB, arm64asm.DSB, arm64asm.ISB, arm64asm.IC, arm64asm.AT, arm64asm.TLBI,
-		arm64asm.SYS),
+		arm64asm.SEVL, arm64asm.CLREX, arm64asm.DMB, arm64asm.DSB, arm64asm.ISB),
 )
 
 func controlRule(inst arm64asm.Inst) rule {
@@ -69,8 +67,9 @@ func (l *Lifter) msr() {
 	}
 }
 
-// dc zva clears a block whose size only the processor knows. The byte at the address is surely in it.
-func (l *Lifter) dc() {
+// sys has one alias that an app can see the effect of. dc zva clears a block whose size only the processor knows, but
+// the byte at the address is surely in it.
+func (l *Lifter) sys() {
 	const zva = 0xd50b7420
 	if l.word&^maskD == zva {
 		l.emit(ir.Store, 1, ir.Zero, l.reg(rt), immediate(0))

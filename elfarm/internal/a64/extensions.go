@@ -40,7 +40,7 @@ var extensions = []struct {
 	{0xff200400, 0xf8200400, (*Lifter).ldraa},
 
 	// Memory tags.
-	{0xbfc0c000, 0x91800000, (*Lifter).addg},
+	{0xbfc00000, 0x91800000, (*Lifter).addg},
 	{0xffe0fc00, 0x9ac01000, (*Lifter).irg},
 	{0xffe0fc00, 0x9ac01400, (*Lifter).forgetRd}, // gmi
 	{0xdfe0fc00, 0x9ac00000, (*Lifter).subp},
@@ -53,9 +53,19 @@ var extensions = []struct {
 	// Flags and the state of the processor.
 	{0xffe07c10, 0xba000400, (*Lifter).forgetFlags}, // rmif
 	{0xffffbc1f, 0x3a00080d, (*Lifter).forgetFlags}, // setf8, setf16
-	{0xffffff9f, 0xd500401f, (*Lifter).forgetFlags}, // cfinv, xaflag, axflag
+	{0xffffffff, 0xd500401f, (*Lifter).forgetFlags}, // cfinv
+	{0xfffff0ff, 0xd500403f, (*Lifter).forgetFlags}, // xaflag
+	{0xfffff0ff, 0xd500405f, (*Lifter).forgetFlags}, // axflag
 	{0xfffff01f, 0xd503401f, (*Lifter).nothing},     // msr tco, dit, ssbs
-	{0xffffffff, 0xd50330ff, (*Lifter).nothing},     // sb
+	{0xfffff0ff, 0xd50330ff, (*Lifter).nothing},     // sb
+	{0xfff80000, 0xd5080000, (*Lifter).sys},         // of whose aliases arm64asm rejects some, such as ic ivau
+
+	// SVE with a pattern of elements, or with a list in which z0 follows z31.
+	{0xff20f000, 0x0420c000, (*Lifter).forgetVd},    // inch and the like, of a vector
+	{0xff20e000, 0x0420e000, (*Lifter).forgetRd},    // cntb, incb and the like
+	{0xff3efc10, 0x2518e000, (*Lifter).forgetFlags}, // ptrue, ptrues
+	{0xff20fc00, 0x05202800, (*Lifter).forgetVd},    // tbl
+	{0xffe0e000, 0x05600000, (*Lifter).forgetVd},    // ext
 
 	// Scalar floating point: half precision, and newer conversions.
 	{0xffe0fc07, 0x1ee02000, (*Lifter).forgetFlags},      // fcmp

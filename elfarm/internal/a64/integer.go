@@ -90,11 +90,14 @@ func (l *Lifter) addToRnOrSP(x operand) {
 }
 
 func (l *Lifter) addRegister() {
-	if l.bit(21) {
-		l.addToRnOrSP(l.extended(l.size(), uint8(l.field(10, 3))))
-		return
+	switch shift := uint8(l.field(10, 3)); {
+	case !l.bit(21):
+		l.emit(l.addOrSub(30), l.size(), l.reg(rd), l.reg(rn), l.shifted()).SetsFlags = l.bit(29)
+	case shift > 4: // arm64asm lets it pass
+		l.undefined()
+	default:
+		l.addToRnOrSP(l.extended(l.size(), shift))
 	}
-	l.emit(l.addOrSub(30), l.size(), l.reg(rd), l.reg(rn), l.shifted()).SetsFlags = l.bit(29)
 }
 
 // extended is Rm after an extension such as sxtw, and a shift, for an operation in size bytes. It may use T0.

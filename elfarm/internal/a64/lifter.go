@@ -88,7 +88,6 @@ func register(r ir.Reg) operand { return operand{reg: r} }
 
 // emit adds an operation, and returns it for its rarer fields to be set.
 func (l *Lifter) emit(kind ir.Kind, size uint8, dst, a ir.Reg, x operand) *ir.Op {
-	// Filled in place, it is several times quicker than a copy, which has to wait for the stores of single bytes.
 	l.ops = append(l.ops, ir.Op{})
 	op := &l.ops[len(l.ops)-1]
 	op.Kind, op.Size, op.Dst, op.A, op.B, op.Shift, op.Imm = kind, size, dst, a, x.reg, x.shift, x.imm

@@ -51,7 +51,7 @@ var classes = []class{
 	{0x1fe00000, 0x1a800000, 0xf000 | maskDNM}, // select
 	{0x1fe00000, 0x1a400000, 0x001ff3ef},       // ccmp
 	{0x5fe00000, 0x1ac00000, maskDNM},          // two sources
-	{0x3fe0fc00, 0x1a000000, maskDNM},          // adc, sbc
+	{0x1fe0fc00, 0x1a000000, maskDNM},          // adc, sbc
 	{0x7fff0000, 0x5ac00000, maskDN},           // one source
 
 	{0x5f20fc00, 0x1e202000, maskN | maskM},    // fcmp
