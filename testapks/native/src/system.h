@@ -1,0 +1,54 @@
+// What the fixtures use of libc and the C++ ABI. All of it stays imported.
+#pragma once
+#include <jni.h>
+#include <stddef.h>
+
+#define NOINLINE __attribute__((noinline))
+#define HIDDEN __attribute__((visibility("hidden")))
+#define COUNT(array) ((jint)(sizeof(array) / sizeof((array)[0])))
+
+#ifdef __cplusplus
+#define NOTHROW noexcept
+#define NATIVE extern "C" JNIEXPORT
+extern "C" {
+#else
+#define NOTHROW
+#define NATIVE JNIEXPORT
+#endif
+
+typedef long pthread_t;
+typedef int pthread_key_t;
+typedef int pthread_once_t;
+
+void *malloc(size_t) NOTHROW;
+void *calloc(size_t, size_t) NOTHROW;
+void free(void *) NOTHROW;
+void *memset(void *, int, size_t) NOTHROW;
+size_t strlen(const char *) NOTHROW;
+char *strcpy(char *, const char *) NOTHROW;
+char *strcat(char *, const char *) NOTHROW;
+int strcmp(const char *, const char *) NOTHROW;
+int vsnprintf(char *, size_t, const char *, va_list);
+void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
+void abort(void) __attribute__((noreturn));
+int open(const char *, int, ...);
+long read(int, void *, size_t);
+long write(int, const void *, size_t);
+int close(int);
+int unlink(const char *);
+int getpid(void);
+int usleep(unsigned);
+long syscall(long, ...);
+void *dlopen(const char *, int);
+void *dlsym(void *, const char *);
+int __android_log_print(int, const char *, const char *, ...);
+int pthread_create(pthread_t *, const void *, void *(*)(void *), void *);
+int pthread_once(pthread_once_t *, void (*)(void));
+int pthread_key_create(pthread_key_t *, void (*)(void *));
+void *pthread_getspecific(pthread_key_t);
+int pthread_setspecific(pthread_key_t, const void *);
+extern char **environ;
+
+#ifdef __cplusplus
+}
+#endif
