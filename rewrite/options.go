@@ -26,6 +26,9 @@ var probeModes = map[Mode]struct {
 	mode probemap.Mode
 }{Paths: {"paths", probemap.Paths}, Coverage: {"coverage", probemap.Coverage}, Trace: {"trace", probemap.Trace}, Calls: {"calls", probemap.Calls}}
 
+// DefaultTraceMegabytes is the size at which the trace of a process stops, unless [Options] has another.
+const DefaultTraceMegabytes = 256
+
 // Options says what [Run] does. The zero value probes the paths of every method, and does not sign.
 type Options struct {
 	Mode Mode
@@ -34,7 +37,7 @@ type Options struct {
 	// API holds patterns of the methods whose calls a trace records. If it is empty they are those of the network,
 	// files, location, sensors, the camera and databases.
 	API []string
-	// TraceMegabytes limits the trace that one process writes. The default is 256.
+	// TraceMegabytes limits the trace that one process writes. Zero stands for [DefaultTraceMegabytes].
 	TraceMegabytes int32
 	// Include and Exclude hold patterns of classes and methods, as docs/instrument.md describes them. A method is
 	// selected if no Exclude matches it, and Include is empty or matches it.

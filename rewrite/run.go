@@ -107,7 +107,7 @@ func (d *driver) read(context.Context) (err error) {
 	// With only some methods probed, the first probe may run on a full stack, where a static initialiser would fail for good.
 	d.runtime = runtimedex.Runtime{
 		Name: [8]byte(d.identity), Lazy: !d.selection.everything(),
-		Mode: probeModes[d.options.Mode].mode, TraceMegabytes: cmp.Or(max(d.options.TraceMegabytes, 0), 256),
+		Mode: probeModes[d.options.Mode].mode, TraceMegabytes: cmp.Or(max(d.options.TraceMegabytes, 0), DefaultTraceMegabytes),
 	}
 	if d.runtime.Traces() {
 		if len(d.jobs) > 1<<(32-probemap.BankShift) {

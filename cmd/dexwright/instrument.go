@@ -22,8 +22,6 @@ var modes = map[string]rewrite.Mode{
 	"paths": rewrite.Paths, "coverage": rewrite.Coverage, "trace": rewrite.Trace, "calls": rewrite.Calls, "none": rewrite.None,
 }
 
-const defaultTraceLimit = 256
-
 type instrumentFlags struct {
 	options                    rewrite.Options
 	keys                       keyFlags
@@ -38,7 +36,7 @@ func instrumentCommand(flags *pflag.FlagSet) func(context.Context, []string) err
 	f.mode = choiceFlag(flags, "mode", "count paths, mark what ran, time paths, time whole calls, or only sign", "paths", "coverage", "trace", "calls", "none")
 	flags.BoolVar(&f.options.Atomic, "atomic", false, "keep counts exact when threads race")
 	flags.StringArrayVar(&f.options.API, "api", nil, "in a trace, time the calls that match `GLOB` (default: network, files, location, sensors, camera, databases)")
-	flags.Int32Var(&f.options.TraceMegabytes, "trace-limit", defaultTraceLimit, "stop a process's trace at `MB` megabytes")
+	flags.Int32Var(&f.options.TraceMegabytes, "trace-limit", rewrite.DefaultTraceMegabytes, "stop a process's trace at `MB` megabytes")
 	flags.StringArrayVar(&f.options.Include, "include", nil, "probe only the classes or methods that match `GLOB`, such as 'com.x.*'")
 	flags.StringArrayVar(&f.options.Exclude, "exclude", nil, "do not probe those that match `GLOB`")
 	flags.StringArrayVar(&f.includeFiles, "include-file", nil, "read --include patterns from `FILE`, one a line")
@@ -138,7 +136,7 @@ func (f *instrumentFlags) complete() error {
 	if _, err := glob.Compile(slices.Concat(o.Include, o.Exclude, o.API)); err != nil {
 		return usageError{err}
 	}
-	if o.Mode != rewrite.Trace && o.Mode != rewrite.Calls && (len(o.API) > 0 || o.TraceMegabytes != defaultTraceLimit) {
+	if o.Mode != rewrite.Trace && o.Mode != rewrite.Calls && (len(o.API) > 0 || o.TraceMegabytes != rewrite.DefaultTraceMegabytes) {
 		return usagef("--api and --trace-limit need --mode trace or --mode calls")
 	}
 	if o.TraceMegabytes <= 0 {
