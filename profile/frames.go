@@ -15,7 +15,7 @@ import (
 // docs/formats.md describes the format.
 const (
 	recordingMagic   = "dexwright recording\n"
-	recordingVersion = 1
+	recordingVersion = 2
 	frameHead        = 8
 	maxFrame         = 1 << 14
 

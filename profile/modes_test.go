@@ -74,6 +74,21 @@ func TestVersion1Traces(t *testing.T) {
 	}
 }
 
+// The sample is the case "pauses" of the end-to-end tests' program "traced". It is never made again.
+func TestVersion2Trace(t *testing.T) {
+	var starts []int64
+	err := readStored(t, "testdata/v2-trace", "run.dwrec").Events(func(e *Event) error {
+		if e.Kind == Invocation && !e.Unfinished {
+			starts = append(starts, e.Start)
+		}
+		return nil
+	})
+	// Before the second and third calls, and after them, the program read the clock.
+	if err != nil || len(starts) != 3 || starts[1] < 12186907996150 || starts[1] > 12186908080826 || starts[2] < 12188010636165 || starts[2] > 12188010682224 {
+		t.Errorf("the calls start at %v: %v", starts, err)
+	}
+}
+
 func TestEventsStop(t *testing.T) {
 	enough, seen := errors.New("enough"), 0
 	if err := readStored(t, storedTrace, "run.dwrec").Events(func(*Event) error { seen++; return enough }); !errors.Is(err, enough) || seen != 1 {
@@ -114,6 +129,7 @@ func FuzzTrace(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add([]byte{eventsFrame, 0, 0, 5, 0, 0, 0, 0xff, 0xff, 1, 0})
+	f.Add([]byte{pausedFrame, 0, 3, 5, 0, 0, 0, 0xff, 0xff, 1, 0})
 	f.Fuzz(func(t *testing.T, content []byte) {
 		data := append(bytes.Clone(good), framed(content...)...)
 		_, counting := p.readRecording(bytes.NewReader(data))

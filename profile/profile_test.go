@@ -109,7 +109,7 @@ func TestOddRecordings(t *testing.T) {
 		{"no memory", header(func(c []byte) { c[17] = noMemoryFlag }), "no memory", "", 0},
 		{"flipped bit", flipped, "", "damaged", 0},
 		{"counter out of range", append(bytes.Clone(good), framed(0xff, 0x7f, 1)...), "", "damaged", 0},
-		{"newer version", header(func(c []byte) { c[0]++ }), "", "version 2", 0},
+		{"newer version", header(func(c []byte) { c[0] = recordingVersion + 1 }), "", "version 3", 0},
 		{"other build", header(func(c []byte) { c[1]++ }), "", "recorded by build", 0},
 		{"copied as text", bytes.ReplaceAll(good, []byte("\n"), []byte("\r\n")), "", "line ends", 0},
 	} {

@@ -33,7 +33,11 @@ const (
 	threadFrame
 	anchorFrame
 	droppedFrame
+	pausedFrame
 )
+
+// pauseShift gives the unit of a pause. An event holds the lower bits of its time itself.
+const pauseShift = 30
 
 // A lane is a thread as one file numbers it.
 type lane struct {
@@ -62,7 +66,9 @@ func (t *traceReader) read(f *frames) error {
 	return f.each(func(frame *fields) error {
 		switch frame.number() {
 		case eventsFrame:
-			return t.readEvents(frame)
+			return t.readEvents(frame, false)
+		case pausedFrame:
+			return t.readEvents(frame, true)
 		case threadFrame:
 			index, thread := frame.number(), Thread{int(frame.number()), frame.text()}
 			if t.lanes[index] == nil {
@@ -81,12 +87,14 @@ func (t *traceReader) read(f *frames) error {
 	})
 }
 
-func (t *traceReader) readEvents(frame *fields) error {
+func (t *traceReader) readEvents(frame *fields, paused bool) error {
 	l, base := t.lanes[frame.number()], int64(frame.number())
 	if l == nil {
 		return errDamaged
 	}
-	if base != 0 && base != l.time {
+	if paused {
+		l.time += base << pauseShift
+	} else if base != 0 && base != l.time {
 		if err := t.gap(l); err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 export LC_ALL=C
 
-# stubs/ declares what the listener uses of JUnit, which a test APK brings with it.
+# stubs/ declares what the listeners use of Android, and of JUnit and AndroidX Test, which a test APK brings with it.
 stubs=$(mktemp -d); trap 'rm -rf "$stubs"' EXIT
 shopt -s globstar
 javac -J-XX:TieredStopAtLevel=1 --release 8 -d "$stubs" "$here"/stubs/**/*.java

@@ -1,13 +1,14 @@
 package device
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
 
 	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/appcode"
 	"github.com/dexwright/dexwright/internal/probemap"
 )
 
@@ -23,8 +24,7 @@ type app struct {
 	parts []string
 	bases int
 	// probes is the probe map, if it has one.
-	probes   []byte
-	hasJUnit bool
+	probes []byte
 }
 
 func readApp(path string) (*app, error) {
@@ -49,20 +49,23 @@ func readApp(path string) (*app, error) {
 	if a.probes, err = base.ReadFile(probemap.FileName); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if len(a.Runners) > 0 {
-		a.hasJUnit, err = mentions(base, "Lorg/junit/runner/notification/RunListener;")
-		return a, err
-	}
 	return a, nil
 }
 
-func mentions(part *apk.Part, descriptor string) (bool, error) {
-	for _, name := range part.DexNames() {
-		if dex, err := part.ReadFile(name); err != nil || bytes.Contains(dex, []byte(descriptor)) {
-			return err == nil, err
-		}
+// findClasses sets to true those of the descriptors in found that the app defines.
+func (a *app) findClasses(found map[string]bool) error {
+	opened, err := apk.Open(a.path)
+	if err != nil {
+		return err
 	}
-	return false, nil
+	defer opened.Close()
+	return appcode.EachClass(opened, func(class *dexfmt.Class) error {
+		descriptor := class.Pool.Type(class.Type)
+		if _, wanted := found[descriptor]; wanted {
+			found[descriptor] = true
+		}
+		return nil
+	})
 }
 
 func (a *app) build() (probemap.BuildID, error) {

@@ -95,7 +95,7 @@ func (r *runner) prepare(a *app) (exercise func(context.Context) error, others [
 	}
 	switch {
 	case r.plan.Test != "":
-		tests, err := readSuite(r.plan.Test, r.plan.Runner, a.Package)
+		tests, err := readSuite(r.plan.Test, r.plan.Runner, a)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -10,8 +10,15 @@ import (
 	"github.com/dexwright/dexwright/apk"
 )
 
+// The runtime's listeners, and the classes that they extend.
 const (
-	listenerClass       = "dexwright.runtime.TestListener"
+	androidXListener = "dexwright.runtime.TestListener"
+	androidXBase     = "Landroidx/test/internal/runner/listener/InstrumentationRunListener;"
+	junitListener    = "dexwright.runtime.JUnitListener"
+	junitBase        = "Lorg/junit/runner/notification/RunListener;"
+)
+
+const (
 	orchestratorPackage = "androidx.test.orchestrator"
 	orchestratorRunner  = orchestratorPackage + "/" + orchestratorPackage + ".AndroidTestOrchestrator"
 	servicesPackage     = "androidx.test.services"
@@ -21,10 +28,12 @@ const (
 type suite struct {
 	*app
 	runner apk.Runner
+	// listener is the best of the runtime's that the runner can load, or empty.
+	listener string
 }
 
 // readSuite takes the runner of the given class, or else the only one, or else the only one that targets the app.
-func readSuite(path, class, target string) (*suite, error) {
+func readSuite(path, class string, target *app) (*suite, error) {
 	a, err := readInstallable(path)
 	if err != nil {
 		return nil, err
@@ -36,7 +45,7 @@ func readSuite(path, class, target string) (*suite, error) {
 		if class != "" {
 			return r.Class != class
 		}
-		return len(a.Runners) > 1 && r.Target != target
+		return len(a.Runners) > 1 && r.Target != target.Package
 	})
 	if len(fitting) != 1 {
 		var classes []string
@@ -45,7 +54,25 @@ func readSuite(path, class, target string) (*suite, error) {
 		}
 		return nil, fmt.Errorf("%s: give --runner one of %s", path, strings.Join(classes, ", "))
 	}
-	return &suite{a, fitting[0]}, nil
+	listener, err := chooseListener(a, target)
+	return &suite{a, fitting[0], listener}, err
+}
+
+// chooseListener looks in the app too, since Gradle leaves out of a test APK the libraries that the app has.
+func chooseListener(apps ...*app) (string, error) {
+	defined := map[string]bool{androidXBase: false, junitBase: false}
+	for _, a := range apps {
+		if err := a.findClasses(defined); err != nil {
+			return "", fmt.Errorf("%s: %w", a.path, err)
+		}
+		if defined[junitBase] && defined[androidXBase] {
+			return androidXListener, nil
+		}
+	}
+	if defined[junitBase] {
+		return junitListener, nil
+	}
+	return "", nil
 }
 
 func (r *runner) test(ctx context.Context, s *suite) error {
@@ -91,13 +118,13 @@ func (r *runner) runnerArguments(s *suite) (arguments []Argument) {
 		}
 	}
 	switch {
-	case slices.Contains(listeners, listenerClass):
+	case slices.Contains(listeners, androidXListener), slices.Contains(listeners, junitListener):
 	case s.runner.Target != r.app.Package:
 		r.warn("the tests run in the process of %s, not in the app's, so they get no recordings of their own", s.runner.Target)
-	case !s.hasJUnit:
+	case s.listener == "":
 		r.warn("%s has no JUnit 4, so its tests get no recordings of their own; have the last one call dexwright.runtime.Dexwright.save", s.path)
 	default:
-		listeners = append(listeners, listenerClass)
+		listeners = append(listeners, s.listener)
 	}
 	if len(listeners) > 0 {
 		arguments = append(arguments, Argument{"listener", strings.Join(listeners, ",")})

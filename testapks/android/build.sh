@@ -1,5 +1,6 @@
 #!/bin/bash
 # Builds what runs on the stand-in for a device: framework.dex, and the unsigned release.apk, debug.apk and tests.apk.
+# junit.apk has JUnit and nothing else.
 # Needs aapt2, jar and artdex on PATH.
 #
 # usage: build.sh JARS OUT     (JARS is the folder with JUnit)
@@ -18,12 +19,15 @@ pack() {
 	jar uMf "$out/$1.apk" -C "$2" classes.dex
 }
 
-mkdir app tests classes
+mkdir app tests junit classes
 javac -J-XX:TieredStopAtLevel=1 --release 8 -d classes "$here"/app/**/*.java
 artdex app/classes.dex classes
 artdex "$out/framework.dex" "$here"/framework/**/*.java
+artdex junit/classes.dex "$jars"/{junit-4.13.2,hamcrest-core-1.3}.jar
+javac -J-XX:TieredStopAtLevel=1 --release 8 -d classes "$here"/framework/android/os/Bundle.java
 CLASSPATH=classes artdex tests/classes.dex "$jars"/{junit-4.13.2,hamcrest-core-1.3}.jar "$here"/tests/**/*.java
 
 pack release app com.example.shop "<application/>"
 pack debug app com.example.shop "<application android:debuggable='true'/>"
+pack junit junit com.example.junit "<application/>"
 pack tests tests com.example.shop.test "<instrumentation android:name='.Runner' android:targetPackage='com.example.shop'/><application/>"

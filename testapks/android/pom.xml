@@ -27,6 +27,19 @@
       <artifactId>junit</artifactId>
       <version>4.13.2</version>
     </dependency>
+    <!-- Later ones name a charset as only Android knows it, and so fail on a JDK. -->
+    <dependency>
+      <groupId>androidx.test</groupId>
+      <artifactId>runner</artifactId>
+      <version>1.4.0</version>
+      <type>aar</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- AndroidX Test's storage needs these two, and does not say so. -->
     <dependency>
       <groupId>androidx.annotation</groupId>

@@ -27,7 +27,7 @@ func TestRuntimeUnderRobolectric(t *testing.T) {
 	printed := testapks.Run(t, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir="+t.TempDir(),
 		"-Drobolectric.offline=true", "-Drobolectric.dependency.dir="+jars, "-Drobolectric.conscryptMode=OFF",
 		"-cp", classes+string(os.PathListSeparator)+libraries, "org.junit.runner.JUnitCore", strings.ReplaceAll(suite, "/", "."))
-	if !strings.Contains(printed, "OK (5 tests)") {
+	if !strings.Contains(printed, "OK (6 tests)") {
 		t.Error(printed)
 	}
 }
@@ -36,11 +36,13 @@ func TestRuntimeUnderRobolectric(t *testing.T) {
 type phone struct {
 	app, root string
 	uid       int
+	// tests is empty, or a test APK and a colon.
+	tests string
 }
 
 func newPhone(t *testing.T, app string, uid int) *phone {
 	t.Helper()
-	p := &phone{app, t.TempDir(), uid}
+	p := &phone{app: app, root: t.TempDir(), uid: uid}
 	if err := errors.Join(os.MkdirAll(p.home(), 0o700), os.Mkdir(filepath.Join(p.root, "sdcard"), 0o700)); err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +62,7 @@ func (p *phone) process(t *testing.T, steps ...string) *run {
 	t.Helper()
 	r := prepare(t, append([]string{
 		"-Ddexwright.dir=", "-Djava.io.tmpdir=" + filepath.Join(p.home(), "cache"), "-Duid=" + strconv.Itoa(p.uid),
-		"-cp", filepath.Join(testapks.Android(t), "framework.dex") + ":" + p.app, "android.app.AppProcess",
+		"-cp", filepath.Join(testapks.Android(t), "framework.dex") + ":" + p.tests + p.app, "android.app.AppProcess",
 	}, steps...)...)
 	r.Env = append(os.Environ(), "EXTERNAL_STORAGE="+filepath.Join(p.root, "sdcard"))
 	return r

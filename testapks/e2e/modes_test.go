@@ -68,6 +68,16 @@ func TestModes(t *testing.T) {
 		}
 	})
 
+	t.Run("an event after a pause keeps its time in 8 bytes", func(t *testing.T) {
+		t.Parallel()
+		checkPauses(t, traced)
+	})
+
+	t.Run("events allocate nothing", func(t *testing.T) {
+		t.Parallel()
+		expectSteps(t, 200001, traced, prepare(t, "-cp", traced, "Main", "allocations").expect(t, "0\n", 0).recordings)
+	})
+
 	t.Run("many threads", func(t *testing.T) {
 		t.Parallel()
 		p := expectSteps(t, 300*1000, traced, prepare(t, "-cp", traced, "Main", "threads").expect(t, "", 0).recordings)

@@ -13,10 +13,10 @@ public final class Dexwright {
 
     private Dexwright() {}
 
-    /** Writes what has been recorded so far, and goes on with the same recording. */
+    /** Has each of the app's processes write what it has recorded so far, and go on with the same recording. */
     public static void save() {
         noteCall();
-        Recorder.save();
+        Recorder.saveEverywhere();
     }
 
     /** Discards the current recording, and starts one from zero with the same label. */
@@ -41,15 +41,15 @@ public final class Dexwright {
     }
 
     /**
-     * Ends the current recording, and copies those of this run to a folder: this process's, and those that the app's
-     * other processes began meanwhile. Returns how many, or -1 after a failure, which it logs.
+     * Ends the current recording, and copies those of this run to a folder: those of the app's live
+     * processes, and any begun meanwhile. Returns how many, or -1 after a failure, which it logs.
      */
     public static int exportTo(String folder) {
         noteCall();
         return Exporter.export(folder, label, firstCall);
     }
 
-    private static void noteCall() {
+    static void noteCall() {
         if (firstCall == 0) {
             firstCall = System.currentTimeMillis();
         }

@@ -1,69 +1,69 @@
 package dexwright.runtime;
 
+import android.os.Bundle;
+import androidx.test.internal.runner.listener.InstrumentationRunListener;
+import java.io.PrintStream;
 import org.junit.runner.Description;
 import org.junit.runner.Result;
-import org.junit.runner.notification.RunListener;
 
 /**
- * Gives each test a recording of its own, and saves before the runner has the process stopped. AndroidJUnitRunner
- * loads it for {@code -e listener dexwright.runtime.TestListener}. Nothing else refers to it, so an app needs no JUnit.
+ * Does what {@link JUnitListener} does, and saves again at the last moment before Android stops the app.
+ * AndroidJUnitRunner loads it for {@code -e listener dexwright.runtime.TestListener}.
  */
-public final class TestListener extends RunListener {
+public final class TestListener extends InstrumentationRunListener {
+    private final JUnitListener junit = new JUnitListener();
+
     @Override
     public void testRunStarted(Description all) {
-        Dexwright.save();
-        Thread.UncaughtExceptionHandler next = Thread.getDefaultUncaughtExceptionHandler();
-        if (next != null && runnerCollectsFiles()) {
-            Thread.setDefaultUncaughtExceptionHandler(new ExportOnCrash(next));
-        }
+        junit.testRunStarted(all);
     }
 
     @Override
     public void testStarted(Description test) {
-        String method = test.getMethodName();
-        Dexwright.split(method == null ? test.getClassName() : test.getClassName() + "#" + method);
+        junit.testStarted(test);
     }
 
     @Override
     public void testFinished(Description test) {
-        Dexwright.split(null);
+        junit.testFinished(test);
     }
 
     @Override
     public void testRunFinished(Result result) {
-        if (runnerCollectsFiles()) {
-            Dexwright.export();
-        } else {
-            Dexwright.save();
-        }
+        junit.testRunFinished(result);
     }
 
-    /** Gradle and device farms pass one of these arguments when they fetch a test's output files. */
-    private static boolean runnerCollectsFiles() {
-        return argument("additionalTestOutputDir") != null || Boolean.parseBoolean(argument("useTestStorageService"));
+    @Override
+    public void instrumentationRunFinished(PrintStream summary, Bundle results, Result result) {
+        results.putCharSequence("dexwright", new LastWord());
     }
 
-    private static String argument(String name) {
-        try {
-            Object arguments = Class.forName("androidx.test.platform.app.InstrumentationRegistry").getMethod("getArguments").invoke(null);
-            return (String) arguments.getClass().getMethod("getString", String.class).invoke(arguments, name);
-        } catch (Exception | LinkageError anotherRunner) {
-            return null;
-        }
-    }
+    /**
+     * Saves when it is read. After its listeners the runner still closes activities, and has no hook for later. But it
+     * ends by sending its results to Android, which has to read this text for that, and passes it on as a plain string.
+     */
+    private static final class LastWord implements CharSequence {
+        private static final String TEXT = "finished";
 
-    /** A crash ends the run without a word to its listeners. */
-    private static final class ExportOnCrash implements Thread.UncaughtExceptionHandler {
-        private final Thread.UncaughtExceptionHandler next;
-
-        ExportOnCrash(Thread.UncaughtExceptionHandler next) {
-            this.next = next;
+        @Override
+        public String toString() {
+            JUnitListener.deliver();
+            return TEXT;
         }
 
         @Override
-        public void uncaughtException(Thread thread, Throwable uncaught) {
-            Dexwright.export();
-            next.uncaughtException(thread, uncaught);
+        public int length() {
+            return TEXT.length();
+        }
+
+        @Override
+        public char charAt(int index) {
+            return TEXT.charAt(index);
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return TEXT.subSequence(start, end);
         }
     }
 }

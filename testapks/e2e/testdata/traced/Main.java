@@ -21,6 +21,24 @@ public class Main {
                     new Thread(() -> Work.many(1000)).start();
                 }
                 break;
+            case "allocations":
+                System.out.println(allocationsOfManyEvents());
+                break;
+            case "pauses":
+                Work.step(0);
+                Thread.sleep(1100);
+                // While nothing is saved, events before and after a pause come together.
+                java.lang.reflect.Field recording = Class.forName(args[1]).getDeclaredField("recording");
+                recording.setAccessible(true);
+                synchronized (recording.get(null)) {
+                    for (int i = 0; i < 2; i++) {
+                        long before = System.nanoTime();
+                        Work.step(0);
+                        System.out.println(before + " " + System.nanoTime());
+                        Thread.sleep(i == 0 ? 1100 : 0);
+                    }
+                }
+                break;
             case "overflow":
                 try {
                     Work.dive();
@@ -43,6 +61,22 @@ public class Main {
                 Work.many(2);
                 Work.die();
         }
+    }
+
+    /** Has ART count the objects that this thread allocates, once it has had its first events. */
+    static int allocationsOfManyEvents() throws Exception {
+        Class<?> debug = Class.forName("dalvik.system.VMDebug");
+        java.lang.reflect.Method count = debug.getMethod("getAllocCount", int.class);
+        Object[] objectsOfThisThread = {1 << 16};
+        Work.many(1);
+        debug.getMethod("startAllocCounting").invoke(null);
+        int[] counts = new int[3];
+        for (int i = 0; i < counts.length; i++) {
+            Work.many(i == 2 ? 200000 : 0);
+            counts[i] = (Integer) count.invoke(null, objectsOfThisThread);
+        }
+        // Asking may itself allocate.
+        return counts[2] - counts[1] - (counts[1] - counts[0]);
     }
 }
 

@@ -5,11 +5,16 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Copies the recordings of a test run to where its results are collected. */
 public final class Exporter extends RuntimeThread {
     private static final long PATIENCE_MILLIS = 120000;
+    /** The copies of recordings that will not change. */
+    private static final Set<File> FINAL_COPIES = Collections.synchronizedSet(new HashSet<File>());
 
     private final String folder, label;
     private final long since;
@@ -42,9 +47,10 @@ public final class Exporter extends RuntimeThread {
     @Override
     public void run() {
         try {
+            long earliest = Math.min(since, Siblings.awaitSaves());
             // The list is taken before the next recording has a file, which would be copied half made.
             Recorder.save();
-            List<File> files = Platform.recordingsSince(since);
+            List<File> files = Platform.recordingsSince(earliest);
             String finished = Recorder.split(label, true);
             if (finished != null && !files.contains(new File(finished))) {
                 files.add(new File(finished));
@@ -52,7 +58,7 @@ public final class Exporter extends RuntimeThread {
             int count = 0;
             for (File file : files) {
                 if (file.length() > 0) {
-                    copy(file);
+                    copyIfNew(file);
                     count++;
                 }
             }
@@ -62,10 +68,21 @@ public final class Exporter extends RuntimeThread {
         }
     }
 
-    private void copy(File file) throws Exception {
-        if (folder != null && new File(folder, file.getName()).getCanonicalFile().equals(file.getCanonicalFile())) {
+    /** The listener exports twice, and a suite has two recordings for each test. */
+    private void copyIfNew(File file) throws Exception {
+        File target = new File(folder, file.getName());
+        if (folder != null && target.getCanonicalFile().equals(file.getCanonicalFile())
+                || FINAL_COPIES.contains(target) && (folder == null || target.exists())) {
             return;
         }
+        boolean finished = Recorder.hasFinished(file.getPath());
+        copy(file);
+        if (finished) {
+            FINAL_COPIES.add(target);
+        }
+    }
+
+    private void copy(File file) throws Exception {
         InputStream in = new FileInputStream(file);
         try {
             OutputStream out = open(file.getName());

@@ -24,8 +24,7 @@ final class Platform {
 
     /** Creates an empty file with a name that no other process or run has. */
     static synchronized File newFile(String chosenAtStart) throws IOException {
-        String chosen = chosenAtStart != null ? chosenAtStart : chosenFolder();
-        folder = chosen != null && chosen.length() > 0 ? Storage.demand(new File(chosen)) : Storage.folder();
+        folder = findFolder(chosenAtStart != null ? chosenAtStart : chosenFolder());
         String process = new File("/proc/self").getCanonicalFile().getName();
         // A name is not used again even if its file has gone, since a copy may have been kept.
         for (long time = Math.max(System.currentTimeMillis(), latest + 1); ; time++) {
@@ -38,14 +37,24 @@ final class Platform {
         }
     }
 
+    private static File findFolder(String chosen) throws IOException {
+        return chosen != null && chosen.length() > 0 ? Storage.demand(new File(chosen)) : Storage.folder();
+    }
+
+    /** Returns a time that is not after any in the names of this process's files, present or future. */
+    static synchronized long beforeFirstFile() {
+        return first != 0 ? first : System.currentTimeMillis();
+    }
+
     /** Returns the recordings that any of the app's processes began since a time, or since this one's first. */
-    static synchronized List<File> recordingsSince(long millis) {
+    static synchronized List<File> recordingsSince(long millis) throws IOException {
         List<File> found = new ArrayList<>();
-        File[] files = folder == null ? null : folder.listFiles();
+        // It may be that only other processes have run probed code.
+        File[] files = (folder != null ? folder : findFolder(chosenFolder())).listFiles();
         for (int i = 0; files != null && i < files.length; i++) {
             String name = files[i].getName();
             if (name.endsWith(EXTENSION) && name.matches("\\d{1,18}-.*")
-                    && Long.parseLong(name.substring(0, name.indexOf('-'))) >= Math.min(millis, first)) {
+                    && Long.parseLong(name.substring(0, name.indexOf('-'))) >= Math.min(millis, beforeFirstFile())) {
                 found.add(files[i]);
             }
         }

@@ -200,6 +200,21 @@ public final class Recorder {
         }
     }
 
+    /** Is {@link #save}, once the app's other processes have saved. */
+    public static void saveEverywhere() {
+        onOwnThread(new Runnable() {
+            @Override
+            public void run() {
+                try {
+                    Siblings.awaitSaves();
+                } catch (Throwable fullHeap) {
+                    // This process must still save.
+                }
+            }
+        });
+        save();
+    }
+
     /**
      * Ends the recording, and starts another from nothing under the label, which is a test's name or null. Returns the
      * path of the finished file, or null if there is none or it is not kept.
@@ -217,6 +232,12 @@ public final class Recorder {
             });
         }
         return finished[0];
+    }
+
+    /** Reports whether this process wrote the file, and will write no more to it. */
+    static boolean hasFinished(String path) {
+        Recording current = recording;
+        return current != null && current.hasFinished(path);
     }
 
     /** Waits for the work. StrictMode may forbid the calling thread to touch the disk. */

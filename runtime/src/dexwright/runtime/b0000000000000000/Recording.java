@@ -1,10 +1,14 @@
 package dexwright.runtime.b0000000000000000;
 
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Brings what the probes record to a file. Only the runtime's own threads should call it, and it never throws. */
 abstract class Recording {
     final RecordingFile file = new RecordingFile();
+    /** The paths of the files that will not change any more. */
+    private final Set<String> finishedFiles = new HashSet<>();
     private boolean complained;
 
     /** Writes what is new. After a failure the file is no longer usable. */
@@ -34,11 +38,16 @@ abstract class Recording {
             finished = file.finish(keep);
             file.label = label;
             restart();
+            finishedFiles.add(finished);
         } catch (Throwable failure) {
             file.label = label;
             failed(failure);
         }
         return finished;
+    }
+
+    final synchronized boolean hasFinished(String path) {
+        return finishedFiles.contains(path);
     }
 
     final void failed(Throwable failure) {

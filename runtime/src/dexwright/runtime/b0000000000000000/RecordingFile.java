@@ -12,7 +12,7 @@ final class RecordingFile {
     static final int NO_MEMORY = 1, MAPPED = 2;
 
     private static final String MAGIC = "dexwright recording\n";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int FRAME_HEAD = 8;
     private static final int LONGEST_ENTRY = 20;
     private static final int LONGEST_TEXT = 1000;
@@ -98,6 +98,11 @@ final class RecordingFile {
         putNumber(bytes.length);
         System.arraycopy(bytes, 0, frame, used, bytes.length);
         used += bytes.length;
+    }
+
+    void putChar(int value) {
+        frame[used++] = (byte) value;
+        frame[used++] = (byte) (value >>> 8);
     }
 
     void putChars(char[] chars, int start, int end) {

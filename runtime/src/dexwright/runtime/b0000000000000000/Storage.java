@@ -17,6 +17,7 @@ final class Storage {
     private static boolean wasLocked;
     private static long lastLocked;
     private static Object context;
+    private static boolean bare;
 
     private Storage() {}
 
@@ -26,6 +27,17 @@ final class Storage {
             settled = choose();
         }
         return settled;
+    }
+
+    /** Names a file that only the app's processes share, and that is no part of its data. Returns null outside an app. */
+    static synchronized File privateFile(String name) throws IOException {
+        int uid = uid();
+        File home = uid < 0 || uid % UIDS_PER_USER >= FIRST_ISOLATED_UID ? null : home(temporary(), true);
+        return home == null ? null : new File(demand(new File(home, "code_cache")), name);
+    }
+
+    private static File temporary() {
+        return new File(System.getProperty("java.io.tmpdir", "."));
     }
 
     static File demand(File folder) throws IOException {
@@ -45,7 +57,7 @@ final class Storage {
         if (uid % UIDS_PER_USER >= FIRST_ISOLATED_UID) {
             throw new IOException("an isolated process has no storage");
         }
-        File temporary = new File(System.getProperty("java.io.tmpdir", "."));
+        File temporary = temporary();
         File home = home(temporary, uid >= 0);
         if (home == null) {
             return demand(new File(temporary, NAME));
@@ -71,8 +83,9 @@ final class Storage {
     /** Returns -1 on a bare runtime. */
     private static int uid() {
         try {
-            return (Integer) Class.forName("android.os.Process").getMethod("myUid").invoke(null);
+            return bare ? -1 : (Integer) Class.forName("android.os.Process").getMethod("myUid").invoke(null);
         } catch (Exception | LinkageError bareRuntime) {
+            bare = bareRuntime instanceof ClassNotFoundException;
             return -1;
         }
     }

@@ -1,18 +1,21 @@
 package dexwright.runtime.b0000000000000000;
 
 import android.system.Os;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * One thread's events, in a ring of chunks. The thread fills a chunk and seals it; the recording follows behind, and
- * opens each again when it has taken its events. Neither takes a lock.
+ * opens each again when it has taken its events. Neither takes a lock, and the ring grows by chunks from {@link Spares}.
  */
 public final class ThreadLog {
     static final int SHORT_GAP = 0x7fff;
+    /** A gap with more bits than this is a pause. In the file, a frame's head has the others. */
+    static final int GAP_BITS = 30;
     /** An id, and a gap of up to 60 bits. */
     private static final int LONGEST_EVENT = 6;
     /** Most threads do little. A full chunk fits in a frame of the file. */
-    private static final int FIRST_CHUNK = 512, CHUNK = 8000;
-    private static final int MOST_CHUNKS = 128;
+    static final int FIRST_CHUNK = 256, CHUNK = 8000;
+    private static final int FIRST_CHUNKS = 2, MOST_CHUNKS = 128;
     private static final long PATIENCE_NANOS = 5000000000L;
 
     static final class Chunk {
@@ -23,6 +26,8 @@ public final class ThreadLog {
         Chunk next = this;
         /** The time from which the first event counts. */
         long base;
+        /** Says that one of the events follows a pause. */
+        boolean paused;
 
         Chunk(int size) {
             data = new char[size];
@@ -37,10 +42,13 @@ public final class ThreadLog {
     // These belong to the thread.
     Chunk chunk = new Chunk(FIRST_CHUNK);
     long time = System.nanoTime();
-    private int chunks = 1;
+    /** There are two from the start, so that the ring works without spares. */
+    private int chunks = FIRST_CHUNKS;
     volatile long dropped;
     /** Says that the ring is full. */
     private boolean starved;
+    /** Says that a chunk has been filled before. */
+    private boolean wasFull;
 
     // These belong to the recording.
     Chunk reading = chunk;
@@ -56,27 +64,29 @@ public final class ThreadLog {
         this.thread = thread;
         this.index = index;
         hash = System.identityHashCode(thread);
+        chunk.next = new Chunk(FIRST_CHUNK);
+        chunk.next.next = chunk;
         chunk.base = time;
         chunk.head = thread == null ? FIRST_CHUNK : 0;
     }
 
-    /** Moves to an empty chunk. If the disk cannot keep up it waits, and in the end gives up. */
+    /** Moves to an empty chunk. If there is none it waits for the disk or for a spare, and in the end gives up. */
     boolean advance() {
         if (thread == null) {
             return false;
         }
         Chunk full = chunk;
-        if ((full.next == full || full.next.sealed) && chunks < MOST_CHUNKS) {
-            Chunk added = new Chunk(CHUNK);
-            added.next = full.next;
-            full.next = added;
-            chunks++;
+        // With its small chunks alone, a busy thread would wake the recording all the time.
+        if (full.next.sealed || chunks == FIRST_CHUNKS && wasFull) {
+            grow();
         }
+        wasFull = true;
         if (full.next.sealed && !starved) {
             starved = true;
             // Parking would use up a permit that the app has given this thread, and sleeping would take its interrupt.
             for (long start = System.nanoTime(); full.next.sealed && System.nanoTime() - start < PATIENCE_NANOS; Thread.yield()) {
                 TraceRecording.wake();
+                grow();
             }
         }
         if (full.next.sealed) {
@@ -89,5 +99,19 @@ public final class ThreadLog {
         Tracer.busiest = this;
         TraceRecording.wake();
         return true;
+    }
+
+    /** Puts a spare after the current chunk, if there is one and the ring may grow. */
+    private void grow() {
+        Spares spares = TraceRecording.spares;
+        if (chunks < MOST_CHUNKS && spares != null) {
+            Chunk added = spares.take();
+            if (added != null) {
+                added.next = chunk.next;
+                chunk.next = added;
+                chunks++;
+                LockSupport.unpark(spares);
+            }
+        }
     }
 }

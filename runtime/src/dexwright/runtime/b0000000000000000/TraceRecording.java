@@ -7,12 +7,13 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Takes the events from the threads' logs, and writes them until the size limit is reached. */
 final class TraceRecording extends Recording {
-    private static final int EVENTS = 0, THREAD = 1, ANCHOR = 2, DROPPED = 3;
+    private static final int EVENTS = 0, THREAD = 1, ANCHOR = 2, DROPPED = 3, EVENTS_AFTER_PAUSE = 4;
     private static final long ANCHOR_NANOS = 400000000;
     /** More than a ring has, yet a bound, so that a thread that never pauses lets the others have their turn. */
     private static final int CHUNKS_A_TURN = 200;
 
     private static volatile Thread drainer;
+    static volatile Spares spares;
 
     private final int pid = Os.getpid();
     private long room = (long) Build.traceMegabytes() << 20;
@@ -24,6 +25,11 @@ final class TraceRecording extends Recording {
 
     TraceRecording() {
         wake(); // which initialises LockSupport while there is stack to spare
+        if (spares == null) {
+            Spares made = new Spares();
+            made.start();
+            spares = made;
+        }
         Thread thread = new RuntimeThread("trace") {
             @Override
             public void run() {
@@ -147,6 +153,7 @@ final class TraceRecording extends Recording {
             }
             log.reading = chunk.next;
             log.taken = chunk.head = 0;
+            chunk.paused = false;
             chunk.sealed = false;
         }
     }
@@ -162,37 +169,65 @@ final class TraceRecording extends Recording {
             file.endFrame();
             log.announced = name;
         }
-        file.putNumber(EVENTS);
-        file.putNumber(log.index);
-        file.putNumber(log.continuous ? 0 : chunk.base + sumGaps(chunk.data, log.taken));
-        file.putChars(chunk.data, log.taken, head);
-        file.endFrame();
-        log.continuous = hasEvents = unanchored = true;
+        for (int start = log.taken, end; start < head; start = end) {
+            end = chunk.paused ? nextPause(chunk.data, after(chunk.data, start), head) : head;
+            writeFrame(log, chunk, start, end);
+            log.continuous = hasEvents = unanchored = true;
+        }
         room -= file.size() - before;
+    }
+
+    /** Writes events of which only the first may follow a pause. */
+    private void writeFrame(ThreadLog log, ThreadLog.Chunk chunk, int start, int end) throws IOException {
+        char[] data = chunk.data;
+        long pause = gap(data, start) >>> ThreadLog.GAP_BITS;
+        file.putNumber(log.continuous && pause != 0 ? EVENTS_AFTER_PAUSE : EVENTS);
+        file.putNumber(log.index);
+        file.putNumber(log.continuous ? pause : chunk.base + sumGaps(data, start) + (pause << ThreadLog.GAP_BITS));
+        if (pause != 0) {
+            file.putChars(data, start, start + 3);
+            file.putChar(data[start + 3] & ThreadLog.SHORT_GAP);
+        }
+        file.putChars(data, pause != 0 ? after(data, start) : start, end);
+        file.endFrame();
+    }
+
+    /** Returns where the next event starts. */
+    private static int after(char[] data, int event) {
+        int at = event + 2;
+        while (data[at] > ThreadLog.SHORT_GAP) {
+            at++;
+        }
+        return at + 1;
+    }
+
+    private static long gap(char[] data, int event) {
+        long gap = 0;
+        for (int at = after(data, event) - 1; at >= event + 2; at--) {
+            gap = gap << 15 | data[at] & ThreadLog.SHORT_GAP;
+        }
+        return gap;
+    }
+
+    private static int nextPause(char[] data, int at, int end) {
+        while (at < end && gap(data, at) >>> ThreadLog.GAP_BITS == 0) {
+            at = after(data, at);
+        }
+        return at;
     }
 
     private static int countEvents(char[] data, int at, int end) {
         int count = 0;
-        for (; at < end; count++) {
-            at += 2;
-            while (data[at++] > ThreadLog.SHORT_GAP) {
-                // The gap goes on.
-            }
+        for (; at < end; at = after(data, at)) {
+            count++;
         }
         return count;
     }
 
     private static long sumGaps(char[] data, int end) {
         long sum = 0;
-        for (int at = 0; at < end; ) {
-            at += 2;
-            char bits;
-            int shift = 0;
-            do {
-                bits = data[at++];
-                sum += (long) (bits & ThreadLog.SHORT_GAP) << shift;
-                shift += 15;
-            } while (bits > ThreadLog.SHORT_GAP);
+        for (int at = 0; at < end; at = after(data, at)) {
+            sum += gap(data, at);
         }
         return sum;
     }

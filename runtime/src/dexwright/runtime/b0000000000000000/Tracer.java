@@ -46,6 +46,7 @@ public final class Tracer {
         data[at + 1] = (char) (id >>> 16);
         long gap = now - log.time;
         for (at += 2; gap > ThreadLog.SHORT_GAP; gap >>>= 15) {
+            chunk.paused |= gap >>> ThreadLog.GAP_BITS != 0;
             data[at++] = (char) (gap | 0x8000);
         }
         data[at] = (char) gap;

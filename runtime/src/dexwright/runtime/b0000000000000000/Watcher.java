@@ -17,14 +17,36 @@ final class Watcher extends RuntimeThread {
     @Override
     public void run() {
         long due = nowMillis() + PERIOD_MILLIS;
+        isAsked(); // which makes the process known to the others
         for (Thread app = appThread(); app != null; app = app.isAlive() ? app : appThread()) {
             await(app, due - nowMillis());
             if (nowMillis() >= due) {
                 due = nowMillis() + PERIOD_MILLIS;
-                recording.flush();
+                saveAndAnswer();
             }
         }
         recording.flush();
+    }
+
+    private void saveAndAnswer() {
+        boolean asked = isAsked();
+        long began = System.nanoTime();
+        recording.flush();
+        try {
+            if (asked) {
+                Siblings.answer(began);
+            }
+        } catch (Throwable unwritable) {
+            // The process that asked will say so.
+        }
+    }
+
+    private static boolean isAsked() {
+        try {
+            return Siblings.isAsked();
+        } catch (Throwable noStorageOrMemory) {
+            return false;
+        }
     }
 
     /** For a process that was already exiting at its first probe: nothing tells when it will end. */

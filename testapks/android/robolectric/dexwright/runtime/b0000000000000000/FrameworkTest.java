@@ -10,13 +10,18 @@ import android.app.Application;
 import android.app.Instrumentation;
 import android.content.Context;
 import android.os.Bundle;
+import android.os.Parcel;
+import androidx.test.internal.runner.TestExecutor;
 import androidx.test.platform.app.InstrumentationRegistry;
 import androidx.test.platform.io.FileTestStorage;
+import androidx.test.platform.io.PlatformTestStorage;
 import androidx.test.platform.io.PlatformTestStorageRegistry;
 import dexwright.runtime.Dexwright;
 import dexwright.runtime.TestListener;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import org.junit.After;
@@ -25,6 +30,7 @@ import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 import org.junit.runner.Description;
+import org.junit.runner.Request;
 import org.junit.runner.Result;
 import org.junit.runner.RunWith;
 import org.robolectric.RobolectricTestRunner;
@@ -122,15 +128,25 @@ public class FrameworkTest {
         assertThrows(IOException.class, () -> Platform.newFile(null));
     }
 
-    /** Starts a test, which counts once, under a runner with an output folder. */
-    private TestListener startTest(String name) {
+    /** Starts the runtime under a runner with an output folder, and returns the counters. */
+    private int[][] startRunner(boolean useService) {
         Bundle arguments = new Bundle();
         arguments.putString("additionalTestOutputDir", scratch.getRoot().getPath());
+        arguments.putString("useTestStorageService", String.valueOf(useService));
         Instrumentation instrumentation = InstrumentationRegistry.getInstrumentation();
         InstrumentationRegistry.registerInstance(instrumentation, arguments);
-        PlatformTestStorageRegistry.registerInstance(new FileTestStorage());
+        // The second is how the storage of files was before version 1.7.
+        PlatformTestStorageRegistry.registerInstance(useService ? new FileTestStorage() : (PlatformTestStorage) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {PlatformTestStorage.class},
+                (storage, method, values) -> new FileOutputStream(new File(scratch.getRoot(), (String) values[0]))));
         int[][] banks = Recorder.allocate(new int[] {1});
         Recorder.start();
+        return banks;
+    }
+
+    /** Starts a test, which counts once. */
+    private TestListener startTest(String name, boolean useService) {
+        int[][] banks = startRunner(useService);
         TestListener listener = new TestListener();
         listener.testRunStarted(Description.EMPTY);
         listener.testStarted(Description.createTestDescription("a.B", name));
@@ -150,17 +166,50 @@ public class FrameworkTest {
 
     @Test
     public void theListenerExportsAtTheEnd() throws IOException {
-        TestListener listener = startTest("passes");
+        TestListener listener = startTest("passes", false);
         listener.testFinished(Description.EMPTY);
         listener.testRunFinished(new Result());
         assertExportedOnce("a.B#passes");
+    }
+
+    public static class Passing {
+        @Test
+        public void passes() {}
+    }
+
+    @Test
+    public void sendingTheResultsSavesWhatRanAfterTheListeners() throws IOException {
+        int[][] banks = startRunner(false);
+        Bundle results = new TestExecutor.Builder(InstrumentationRegistry.getInstrumentation())
+                .addRunListener(new TestListener()).build().execute(Request.aClass(Passing.class));
+        File[] copies = new File(scratch.getRoot(), "dexwright").listFiles();
+        for (File copy : copies) {
+            assertTrue(copy.setLastModified(0));
+        }
+        banks[0][0] += 99;
+
+        Parcel parcel = Parcel.obtain();
+        results.writeToParcel(parcel, 0);
+        parcel.setDataPosition(0);
+        assertEquals(String.class, parcel.readBundle().getCharSequence("dexwright").getClass());
+        int found = 0;
+        for (File copy : new File(scratch.getRoot(), "dexwright").listFiles()) {
+            // A recording ends with its last counter's total.
+            byte[] content = Files.readAllBytes(copy.toPath());
+            found += content[content.length - 1] == 99 ? 1 : 0;
+        }
+        assertEquals(1, found);
+        assertExportedOnce("Passing#passes");
+        for (File copy : copies) {
+            assertEquals("a finished recording was copied again", 0, copy.lastModified());
+        }
     }
 
     @Test
     public void theListenerExportsOnACrash() throws IOException {
         Throwable[] reported = new Throwable[1];
         Thread.setDefaultUncaughtExceptionHandler((thread, uncaught) -> reported[0] = uncaught);
-        startTest("crashes");
+        startTest("crashes", true);
         Throwable crash = new IllegalStateException();
         Thread.getDefaultUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), crash);
         assertEquals(crash, reported[0]);
