@@ -102,7 +102,8 @@ func tagCalls(ir string, source *source) (*module, error) {
 			call.tag = tag
 			f.calls = append(f.calls, call)
 			name := fmt.Sprintf("!%d", len(m.metadata)+tag)
-			node := fmt.Sprintf("%s = !DILocation(line: %s, column: %d, scope: %s", name, location["line"], tag, location["scope"])
+			number, _ := strconv.Atoi(location["line"]) // The line table has no columns for line 0.
+			node := fmt.Sprintf("%s = !DILocation(line: %d, column: %d, scope: %s", name, max(number, 1), tag, location["scope"])
 			if at := location["inlinedAt"]; at != "" {
 				node += ", inlinedAt: " + at
 			}

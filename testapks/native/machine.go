@@ -16,9 +16,10 @@ type machineFunction struct {
 }
 
 type machineBranch struct {
-	register string    // empty for a jump table
+	register string
 	tag      int       // 0 if it has none
 	calls    []*irCall // what it was made from; none for a jump table or a return
+	movable  bool      // a later pass may move its block
 }
 
 type machineBlock struct {
@@ -39,6 +40,7 @@ var (
 	mirRegister = regexp.MustCompile(`\$([rx]\d+|lr|fp)\b`)
 	mirTag      = regexp.MustCompile(`; [^ :]+:\d+:(\d{4,})`)
 	mirLoad     = regexp.MustCompile(`load \(\w+\) from %ir\.([\w.]+)`)
+	thumbTable  = regexp.MustCompile(`\bt2?BR_JT`)
 	mirCopy     = regexp.MustCompile(`^(?:ORRXrs|MOVr|tMOVr|tMOVSr|CSELXr)$`)
 )
 
@@ -93,7 +95,11 @@ func findBranches(text string, ir *irFunction) ([]machineBranch, error) {
 	blocks, order := readBlocks(text)
 	var branches []machineBranch
 	copies := map[*irCall]int{}
-	for _, block := range order {
+	for number, block := range order {
+		// Thumb's jump tables go only forward, so a case that lies before its table is put after it.
+		movable := slices.ContainsFunc(block.predecessors, func(name string) bool {
+			return slices.Index(order, blocks[name]) > number && slices.ContainsFunc(blocks[name].code, thumbTable.MatchString)
+		})
 		for i, line := range block.code {
 			if !strings.Contains(line, "B") && !strings.Contains(line, "JMP") && !strings.Contains(line, "TCRETURN") {
 				continue
@@ -106,7 +112,7 @@ func findBranches(text string, ir *irFunction) ([]machineBranch, error) {
 			if !ok {
 				continue
 			}
-			b := machineBranch{register: mirRegister.FindString(parts[3])}
+			b := machineBranch{register: mirRegister.FindString(parts[3]), movable: movable}
 			if isCall {
 				if tag := mirTag.FindStringSubmatch(line); tag != nil {
 					b.tag, _ = strconv.Atoi(tag[1])

@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -29,7 +30,9 @@ type routine struct {
 type step struct {
 	address  uint64
 	register string
-	outlined uint64
+	tag      int
+	outlined uint64 // the function that it calls
+	shared   bool   // it is inside an outlined function
 }
 
 const condition = `(?:eq|ne|hs|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?`
@@ -53,7 +56,7 @@ func readListing(listing string) (map[uint64]*routine, error) {
 			routines[hex(m[1])] = current
 		} else if m := listedIndirect.FindStringSubmatch(line); m != nil {
 			register := strings.NewReplacer("x30", "lr", "x29", "fp").Replace(m[2] + m[3])
-			current.steps = append(current.steps, step{address: hex(m[1]), register: "$" + register})
+			current.steps = append(current.steps, step{address: hex(m[1]), register: "$" + register, shared: strings.HasPrefix(current.name, "OUTLINED_")})
 		} else if m := listedOutlined.FindStringSubmatch(line); m != nil {
 			current.steps = append(current.steps, step{address: hex(m[1]), outlined: hex(m[2])})
 		} else if strings.Contains(line, "<unknown>") && current.name != "" {
@@ -112,21 +115,43 @@ func (l *Library) findSites(listing string, functions map[string]*machineFunctio
 	return nil
 }
 
+// pair matches instructions with the compiler's branches: by tag where the line table has one, and the rest in order.
 func (l *Library) pair(steps []step, branches []machineBranch) error {
 	if len(steps) != len(branches) {
 		return fmt.Errorf("the library has %d indirect branches, and the compiler printed %d", len(steps), len(branches))
 	}
-	for i, s := range steps {
-		b := branches[i]
-		row := l.lines.at(s.address)
-		if s.register != b.register || row.address == s.address && row.column >= firstTag && row.column != b.tag {
-			return fmt.Errorf("the branch at %#x has %s and tag %d, and the compiler's %s and %d", s.address, s.register, row.column, b.register, b.tag)
+	left := slices.Clone(branches)
+	take := func(s step, i int) error {
+		if i < 0 || left[i].register != s.register || !s.shared && left[i].tag != s.tag {
+			return fmt.Errorf("the compiler printed no branch like that at %#x", s.address)
 		}
-		for _, call := range b.calls {
+		for _, call := range left[i].calls {
 			l.branches[s.address] = call.source
 			for _, c := range call.callees {
 				l.addSite(s.address, c)
 			}
+		}
+		left = slices.Delete(left, i, i+1)
+		return nil
+	}
+	var untagged []step
+	for _, s := range steps {
+		row := l.lines.at(s.address)
+		if s.shared || row.line == 0 || row.column < firstTag {
+			untagged = append(untagged, s)
+			continue
+		}
+		s.tag = row.column
+		if err := take(s, slices.IndexFunc(left, func(b machineBranch) bool { return b.tag == s.tag })); err != nil {
+			return err
+		}
+	}
+	if len(left) > 1 && slices.ContainsFunc(left, func(b machineBranch) bool { return b.movable }) {
+		return errors.New("a branch without a tag may be out of order")
+	}
+	for _, s := range untagged {
+		if err := take(s, 0); err != nil {
+			return err
 		}
 	}
 	return nil
