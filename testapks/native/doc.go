@@ -10,8 +10,8 @@
 //  2. The back end prints its machine code after it has merged tails and before it outlines. A call that has lost its
 //     tag by merging is traced back to the loads of its target, which still name their IR values.
 //  3. A function's indirect branches are paired with those in llvm-objdump's listing of the linked library, where the
-//     outlined functions are read as if they were inline. The tags in the line table pair most, order the rest, and
-//     registers confirm each pair.
+//     outlined functions are read as if they were inline. Most are paired by their tags in the line table, the rest by
+//     their order, and registers confirm each pair.
 //
 // An indirect branch that is left unexplained, or an IR call that is found nowhere, fails the test.
 //
