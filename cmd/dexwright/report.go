@@ -22,11 +22,13 @@ import (
 type reportFormat struct {
 	name  string
 	write func(io.Writer, *coverage.Report, report.Options) error
-	diff  func(w io.Writer, before, after *coverage.Report, o report.Options) error
+	diff  func(w io.Writer, before *report.Baseline, after *coverage.Report, o report.Options) error
 	// lines says that the format lists every line with its coverage.
 	lines bool
 	// binary says that the format is not for a terminal.
 	binary bool
+	// code says that the format shows bytecode.
+	code bool
 }
 
 var reportFormats = []reportFormat{
@@ -35,7 +37,7 @@ var reportFormats = []reportFormat{
 	{name: "lcov", write: report.LCOV, lines: true},
 	{name: "jacoco", write: report.JaCoCo, lines: true},
 	{name: "cobertura", write: report.Cobertura, lines: true},
-	{name: "html", write: func(w io.Writer, r *coverage.Report, o report.Options) error { return html.Write(w, r, o.Title) }},
+	{name: "html", write: func(w io.Writer, r *coverage.Report, o report.Options) error { return html.Write(w, r, o.Title) }, code: true},
 	{name: "pprof", write: func(w io.Writer, r *coverage.Report, o report.Options) error { return pprof.Write(w, r, o.Title) }, binary: true},
 	{name: "perfetto", write: func(w io.Writer, r *coverage.Report, _ report.Options) error { return perfetto.Write(w, r) }, binary: true},
 }
@@ -96,7 +98,7 @@ func (j *reportJob) check() error {
 
 func (j *reportJob) run(ctx context.Context) (err error) {
 	// A large app's report holds hundreds of megabytes, which the collector would by default let double.
-	debug.SetGCPercent(40)
+	debug.SetGCPercent(35)
 	if j.after.Sources, err = coverage.FindSources(j.sources); err != nil {
 		return err
 	}
@@ -109,19 +111,14 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 		if err != nil {
 			return nil, about(in.App, err)
 		}
+		if !j.format.code {
+			r.Profile.ForgetCode()
+		}
 		warn(slices.Concat(r.Profile.Warnings, r.Warnings)...)
 		inputs = append(append(inputs, in.App, cmp.Or(in.Mapping, in.App)), r.Profile.Recordings...)
 		return r, nil
 	}
-	r, err := load(j.after)
-	if err != nil {
-		return err
-	}
-	if warn(j.after.Sources.Warnings()...); j.format.lines {
-		warn(report.SourceWarnings(r)...)
-	}
-	options := report.Options{Title: filepath.Base(j.after.App), Top: int(j.top)}
-	write := func(w io.Writer) error { return j.format.write(w, r, options) }
+	var baseline *report.Baseline
 	if j.before.Recordings != nil {
 		// Another build had other sources.
 		if j.before.Unfiltered = j.after.Unfiltered; j.before.App == j.after.App {
@@ -131,7 +128,21 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		write = func(w io.Writer) error { return j.format.diff(w, before, r, options) }
+		baseline = report.NewBaseline(before)
+	}
+	r, err := load(j.after)
+	if err != nil {
+		return err
+	}
+	if warn(j.after.Sources.Warnings()...); j.format.lines {
+		warn(report.SourceWarnings(r)...)
+	}
+	options := report.Options{Title: filepath.Base(j.after.App), Top: int(j.top)}
+	write := func(w io.Writer) error {
+		if baseline != nil {
+			return j.format.diff(w, baseline, r, options)
+		}
+		return j.format.write(w, r, options)
 	}
 	if err := deliver(ctx, j.output, inputs, write); err != nil {
 		return err

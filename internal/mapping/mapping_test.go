@@ -76,13 +76,13 @@ func TestFrames(t *testing.T) {
 		{show(kept.AtLine(77)), "keepsItsLines Cart.kt:77"},
 		{show(kept.AtPC(77)), "keepsItsLines Cart.kt:0"},
 		{show(label.AtLine(1)), "label Cart.kt:40"},
-		{show(label.InOutline(1, 2)), "tax Money.kt:32, label Cart.kt:41"},
-		{show(label.InOutline(2, 2)), ""},
+		{show(label.Outlined(1)[1]), "tax Money.kt:32, label Cart.kt:41"},
+		{fmt.Sprint(len(label.Outlined(1)), len(label.Outlined(2))), "2 0"},
 		{show(run.AtLine(1)), "lambda$clear$0 Cart.kt:50, run R8$$SyntheticClass*:0"},
 		{show(run.AtLine(2)), "run R8$$SyntheticClass*:0"},
 		{show(m.Method("Lb/UtilKt$f$1;", "g", "()V").AtLine(3)), "g Util.kt?:3"},
 	})
-	if outline := m.Method("La/d;", "a", "()V"); !outline.Outline || !outline.Synthesized || !run.Synthesized || add.Synthesized {
+	if outline := m.Method("La/d;", "a", "()V"); !outline.Synthesized || !run.Synthesized || add.Synthesized {
 		t.Errorf("wrong marks on one of %+v, %+v and %+v", outline, run, add)
 	}
 }

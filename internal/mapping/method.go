@@ -13,7 +13,6 @@ type Method struct {
 	// Merged holds the other originals, if R8 has folded methods of several classes into this one.
 	Merged      []Member
 	Synthesized bool // the compiler made it, though it may hold inlined code of the source
-	Outline     bool // it holds code that several methods had in common: see [Method.InOutline]
 	Ambiguous   bool // several originals fit, so Member keeps the new name; positions still tell them apart
 
 	mapping    *Map
@@ -45,7 +44,7 @@ func (m *Map) Method(class, name, signature string) Method {
 	// The class's own method, whose name is not qualified, speaks for those merged into it.
 	own := slices.IndexFunc(method.candidates, func(c *member) bool { return !strings.Contains(c.name, ".") })
 	found := method.candidates[max(own, 0)]
-	method.Member, method.Outline = found.member(method.class), found.outline
+	method.Member = found.member(method.class)
 	method.Synthesized = method.Synthesized || found.synthesized || found.outline
 	for _, candidate := range method.candidates {
 		if other := candidate.member(method.class); other != method.Member && !slices.Contains(method.Merged, other) {
@@ -62,14 +61,19 @@ func (m Method) AtLine(line int) []Frame { return m.at(line, line) }
 // AtPC is [Method.AtLine] for a method with no line table, which R8 maps by offsets in code units.
 func (m Method) AtPC(pc int) []Frame { return m.at(pc, 0) }
 
-// InOutline returns the frames of an instruction of an outline, when this method has called it. Each
-// position is a line or a pc, as its method has them. The result is nil if no outline is called there.
-func (m Method) InOutline(position, positionInOutline int) []Frame {
+// Outlined returns the frames of each position that R8 has moved to an outline, a method that holds code which several
+// had in common. The position is the line or the pc of the call. The result is in the order of the outline's code, and
+// is nil if none is called there.
+func (m Method) Outlined(position int) (stacks [][]Frame) {
 	_, stack := m.find(position)
-	if moved, ok := outlined(stack)[positionInOutline]; ok {
-		return m.frames(moved, 0)
+	moved := outlined(stack)
+	if len(moved) == 0 {
+		return nil
 	}
-	return nil
+	for _, inOutline := range slices.Sorted(maps.Keys(moved)) {
+		stacks = append(stacks, m.frames(moved[inOutline], 0))
+	}
+	return stacks
 }
 
 func (m Method) at(position, line int) []Frame {

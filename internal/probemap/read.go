@@ -57,7 +57,11 @@ type reader struct {
 	streams [streams]stream
 	failed  bool
 	strings []string
-	line    int32
+	// text is a copy of the whole text stream, and free has room for the instructions to come. Strings outlive the rest of
+	// a map, whose memory could not be reused if they lay among it.
+	text string
+	free []Insn
+	line int32
 }
 
 // Decode reads a map. In the result every index is in range, and each method's starts cover its paths.
@@ -93,6 +97,7 @@ func Decode(data []byte) (*Map, error) {
 	for i, size := range sizes {
 		r.streams[i] = stream{head.take(size), &r.failed}
 	}
+	r.text, r.free = string(r.streams[textStream].data), make([]Insn, len(r.streams[opStream].data))
 	// A method has at least four names and a count of types, so a damaged total cannot ask for much.
 	m.Methods = slices.Grow(m.Methods, int(min(total, int64(sizes[nameStream]/5))))
 	for _, methods := range chunks {
@@ -113,7 +118,9 @@ func (r *reader) string() string {
 	back := r.streams[nameStream].upTo(len(r.strings))
 	if back == 0 {
 		text := &r.streams[textStream]
-		r.strings, back = append(r.strings, string(text.take(text.upTo(len(text.data))))), 1
+		size := len(text.take(text.upTo(len(text.data))))
+		end := len(r.text) - len(text.data)
+		r.strings, back = append(r.strings, r.text[end-size:end]), 1
 	}
 	return r.strings[len(r.strings)-back]
 }
@@ -178,7 +185,8 @@ func (r *reader) starts(m *Method) {
 
 func (r *reader) insns(n int) []Insn {
 	ops, marks := r.streams[opStream].take(n), &r.streams[markStream]
-	insns := make([]Insn, len(ops))
+	insns := r.free[:len(ops):len(ops)]
+	r.free = r.free[len(ops):]
 	var pc int32
 	next := marks.number()
 	for i, op := range ops {

@@ -67,7 +67,7 @@ func coberturaClass(out io.Writer, c *coverage.Class) {
 	fmt.Fprint(out, "</class>\n")
 }
 
-func coberturaLines(out io.Writer, lines []coverage.Line) {
+func coberturaLines(out io.Writer, lines []*coverage.Line) {
 	fmt.Fprint(out, "<lines>\n")
 	for _, line := range lines {
 		fmt.Fprintf(out, `<line number="%d" hits="%d" branch="%t"`, line.Number, line.Count, len(line.Branches) > 0)

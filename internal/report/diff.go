@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/internal/words"
@@ -27,7 +26,8 @@ type change struct {
 	Before *side `json:"before,omitempty"`
 	After  *side `json:"after,omitempty"`
 
-	method *coverage.Method // the later, if there are two
+	member mapping.Member
+	file   *coverage.File // in the later run, or nil
 	// rebranched says that the same code took other branches.
 	rebranched bool
 }
@@ -49,83 +49,67 @@ type side struct {
 }
 
 // compare matches methods by their original names, so the runs may be of different builds.
-func compare(before, after *coverage.Report) []*change {
-	counted := before.Profile.Mode != profile.Coverage && after.Profile.Mode != profile.Coverage
-	earlier, changes := map[mapping.Member]*coverage.Method{}, []*change{}
-	for f := range before.Files() {
-		for m := range f.Methods() {
-			earlier[m.Member] = m
-		}
-	}
+func compare(before *Baseline, after *coverage.Report) []*change {
+	counted := before.counted && after.Profile.Mode != profile.Coverage
+	changes := []*change{}
 	for f := range after.Files() {
+		path := f.Path()
 		for m := range f.Methods() {
-			if c := compareMethods(earlier[m.Member], m, counted); c.Code != same || *c.Before != *c.After || c.rebranched || len(c.Lost) > 0 {
+			old, now := before.methods[m.Member], sketchOf(m, path)
+			c := &change{File: path, Before: old.shown(counted), After: now.shown(counted), member: m.Member, file: f}
+			if c.judge(old, now, m); c.Code != same || *c.Before != *c.After || c.rebranched || len(c.Lost) > 0 {
 				changes = append(changes, c)
 			}
-			delete(earlier, m.Member)
 		}
 	}
-	for _, m := range earlier {
-		changes = append(changes, compareMethods(m, nil, counted))
+	for member, old := range before.methods {
+		if after.Method(coverage.Place{Member: member}) == nil {
+			changes = append(changes, &change{File: old.file, Code: removed, Before: old.shown(counted), member: member})
+		}
+	}
+	for _, c := range changes {
+		c.Method = c.member.String()
 	}
 	slices.SortFunc(changes, func(a, b *change) int { return cmp.Compare(a.Method, b.Method) })
 	return changes
 }
 
-func compareMethods(before, after *coverage.Method, counted bool) *change {
-	m := cmp.Or(after, before)
-	c := &change{Method: m.Member.String(), File: m.Class.File.Path(), Before: sideOf(before, counted), After: sideOf(after, counted), method: m}
+// judge compares the lines of a method that has the same operations on as many lines, wherever those now are.
+func (c *change) judge(before, after *sketch, m *coverage.Method) {
 	switch {
 	case before == nil:
 		c.Code = added
-	case after == nil:
-		c.Code = removed
-	case !sameCode(before, after):
+	case before.ops != after.ops || len(before.lines) != len(after.lines):
 		c.Code = edited
 	default:
 		c.Code = same
-		for i, line := range after.Lines {
-			switch old := before.Lines[i]; {
-			case old.Count > 0 && line.Count == 0:
-				c.Lost = append(c.Lost, line.Number)
-			case old.Count == 0 && line.Count > 0:
-				c.Gained = append(c.Gained, line.Number)
-			case !slices.EqualFunc(old.Branches, line.Branches, func(a, b coverage.Branch) bool { return (a.Count > 0) == (b.Count > 0) }):
+		for i, line := range after.lines {
+			switch old := before.lines[i]; {
+			case old.covered && !line.covered:
+				c.Lost = append(c.Lost, m.Lines[i].Number)
+			case !old.covered && line.covered:
+				c.Gained = append(c.Gained, m.Lines[i].Number)
+			case old.branches != line.branches:
 				c.rebranched = true
 			}
 		}
 	}
-	return c
 }
 
-// sameCode reports whether the methods have the same operations on as many lines, wherever those now are.
-func sameCode(a, b *coverage.Method) bool {
-	if len(a.Lines) != len(b.Lines) || (a.Code == nil) != (b.Code == nil) {
-		return false
-	}
-	return a.Code == nil || slices.EqualFunc(a.Code.Probed.Instructions, b.Code.Probed.Instructions, func(a, b profile.Instruction) bool {
-		// Strings that other code adds can widen a load, and that a goto.
-		return a.Op == b.Op || a.Op.Ref() == dexfmt.StringRef && b.Op.Ref() == dexfmt.StringRef || isGoto(a.Op) && isGoto(b.Op)
-	})
-}
-
-func isGoto(op dexfmt.Op) bool { return op.IsBranch() && !op.Continues() }
-
-func sideOf(m *coverage.Method, counted bool) *side {
-	if m == nil {
+// shown returns the figures of a method that may be nil.
+func (s *sketch) shown(counted bool) *side {
+	if s == nil {
 		return nil
 	}
-	s := &side{Lines: jsonCounter(m.Counters.Lines), Branches: jsonCounter(m.Counters.Branches)}
-	if counted && m.Code != nil {
-		for _, in := range m.Code.Probed.Instructions {
-			s.Work += in.Count
-		}
+	shown := s.side
+	if !counted {
+		shown.Work = 0
 	}
-	return s
+	return &shown
 }
 
 // DiffJSON writes what changed between two runs. docs/report.md lists the fields.
-func DiffJSON(w io.Writer, before, after *coverage.Report, _ Options) error {
+func DiffJSON(w io.Writer, before *Baseline, after *coverage.Report, _ Options) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(struct {
@@ -133,29 +117,28 @@ func DiffJSON(w io.Writer, before, after *coverage.Report, _ Options) error {
 		Before  map[string]jsonCounter `json:"before"`
 		After   map[string]jsonCounter `json:"after"`
 		Methods []*change              `json:"methods"`
-	}{jsonVersion, jsonCounters(&before.Counters), jsonCounters(&after.Counters), compare(before, after)})
+	}{jsonVersion, jsonCounters(&before.counters), jsonCounters(&after.Counters), compare(before, after)})
 }
 
 // DiffText writes what changed between two runs, with the greatest changes first.
-func DiffText(w io.Writer, before, after *coverage.Report, o Options) error {
+func DiffText(w io.Writer, before *Baseline, after *coverage.Report, o Options) error {
 	out, changes := bufio.NewWriter(w), compare(before, after)
 	fmt.Fprintf(out, "%s changed.\n", words.Count(len(changes), "method"))
 	totals := [][]string{{"before", "after", "change", "covered", ""}}
 	for _, kind := range kinds {
-		a, b := kind.of(&before.Counters), kind.of(&after.Counters)
+		a, b := kind.of(&before.counters), kind.of(&after.Counters)
 		totals = append(totals, []string{percent(a), percent(b), fmt.Sprintf("%+.1f", b.Percent()-a.Percent()), signed(int64(b.Covered - a.Covered)), kind.name})
 	}
 	writeTable(out, totals)
 
-	name := func(c *change) string { return coverage.JavaName(c.method.Member) }
+	name := func(c *change) string { return coverage.JavaName(c.member) }
 	for _, list := range []struct {
 		heading string
 		lines   func(*change) []int
 	}{{"lost", func(c *change) []int { return c.Lost }}, {"gained", func(c *change) []int { return c.Gained }}} {
 		writeTop(out, o, ranked(changes, func(c *change) int64 { return int64(len(list.lines(c))) }), []string{list.heading, "method, and its lines"},
 			func(c *change) []string {
-				f := c.method.Class.File
-				return []string{strconv.Itoa(len(list.lines(c))), name(c) + "  " + f.Name + ":" + lineRanges(f, list.lines(c))}
+				return []string{strconv.Itoa(len(list.lines(c))), name(c) + "  " + c.file.Name + ":" + lineRanges(c.file, list.lines(c))}
 			})
 	}
 	writeTop(out, o, ranked(changes, (*change).branchWeight), []string{"branches before", "after", "method"}, func(c *change) []string {

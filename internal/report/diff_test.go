@@ -38,7 +38,7 @@ func TestDiffOfTwoBuilds(t *testing.T) {
 	after := runOf(t, straight("moved", 15, 1, 0, 0, 2), straight("edited", 25, 1, 0), straight("fresh", 35, 0, 0), straight("idle", 45, 1),
 		straight("busy", 55, 5000), forked(0, 1))
 	var out strings.Builder
-	if err := DiffText(&out, before, after, Options{}); err != nil {
+	if err := DiffText(&out, NewBaseline(before), after, Options{}); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(`6 methods changed.

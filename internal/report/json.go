@@ -144,14 +144,12 @@ func methodJSON(code *coverage.Code) jsonMethod {
 		m.Obfuscated = name
 	}
 	for i, in := range probed.Instructions {
-		p, origin := code.Place(i), jsonOrigin{}
-		if p.Inlined && p.Member.Name == "" {
-			origin = jsonOrigin{p.Member.Class, p.File}
-		} else if p.Inlined {
-			origin = jsonOrigin{p.Member.String(), p.File}
-		}
-		if m.Instructions[i] = (jsonInstruction{in.PC, p.Line, in.Count, origin, code.Generated(i)}); p.Line != 0 {
-			m.Lines = append(m.Lines, jsonLine{p.Line, in.Count, origin})
+		p := code.Place(i)
+		m.Instructions[i] = jsonInstruction{in.PC, p.Line, in.Count, originJSON(p), code.Generated(i)}
+		for _, p := range append([]coverage.Place{p}, code.Outlined(i)...) {
+			if p.Line != 0 {
+				m.Lines = append(m.Lines, jsonLine{p.Line, in.Count, originJSON(p)})
+			}
 		}
 	}
 	// A line has the count of its most run instruction.
@@ -166,9 +164,19 @@ func methodJSON(code *coverage.Code) jsonMethod {
 		m.Paths = append(m.Paths, pathJSON(code, &probed.Paths[i]))
 	}
 	for _, reach := range probed.Tests {
-		m.Tests = append(m.Tests, jsonTest{reach.Test, ownLines(m.Instructions, reach.Spans), pcRanges(probed, reach.Spans)})
+		m.Tests = append(m.Tests, jsonTest{reach.Test, ownLines(code, reach.Spans), pcRanges(probed, reach.Spans)})
 	}
 	return m
+}
+
+func originJSON(p coverage.Place) jsonOrigin {
+	switch {
+	case !p.Inlined:
+		return jsonOrigin{}
+	case p.Member.Name == "":
+		return jsonOrigin{p.Member.Class, p.File}
+	}
+	return jsonOrigin{p.Member.String(), p.File}
 }
 
 func branchesJSON(m *profile.Method) []jsonBranch {
@@ -182,13 +190,11 @@ func branchesJSON(m *profile.Method) []jsonBranch {
 }
 
 // ownLines returns the lines of some instructions in rising order, without those that were inlined.
-func ownLines(instructions []jsonInstruction, spans []profile.Span) []int {
+func ownLines(code *coverage.Code, spans []profile.Span) []int {
 	lines := []int{}
-	for _, span := range spans {
-		for _, in := range instructions[span.Start:span.End] {
-			if in.Line != 0 && in.Inlined == "" {
-				lines = append(lines, in.Line)
-			}
+	for _, p := range code.Places(&profile.Path{Spans: spans}) {
+		if !p.Inlined {
+			lines = append(lines, p.Line)
 		}
 	}
 	slices.Sort(lines)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/internal/words"
@@ -45,6 +46,7 @@ func Load(in Input) (*coverage.Report, error) {
 	if err := p.ReadCode(app); err != nil {
 		return nil, err
 	}
+	dropAnnotationValues(p)
 	o := coverage.Options{Sources: in.Sources, Unfiltered: in.Unfiltered}
 	if in.Mapping != "" {
 		if o.Names, err = ReadMapping(in.Mapping, app); err != nil {
@@ -56,6 +58,22 @@ func Load(in Input) (*coverage.Report, error) {
 		r.Warnings = slices.Concat(o.Names.Warnings(), r.Warnings)
 	}
 	return r, err
+}
+
+// dropAnnotationValues frees the content of Kotlin's metadata and of generic signatures, which no report reads.
+func dropAnnotationValues(p *profile.Profile) {
+	drop := func(pool *dexfmt.Pool, set []*dexfmt.Annotation) {
+		for _, a := range set {
+			if name := pool.Type(a.Type); name == "Lkotlin/Metadata;" || name == "Ldalvik/annotation/Signature;" {
+				a.Elements = nil
+			}
+		}
+	}
+	for _, m := range p.Methods {
+		class, method := m.Definition()
+		drop(class.Pool, class.Annotations)
+		drop(class.Pool, method.Annotations)
+	}
 }
 
 // ReadMapping reads a mapping file, and refuses it if the app shows that it is from another build.

@@ -57,7 +57,7 @@ func lineRanges(f *coverage.File, numbers []int) string {
 	const most = 12
 	var ranges []string
 	for len(numbers) > 0 {
-		at, _ := slices.BinarySearchFunc(f.Lines, numbers[0], func(l coverage.Line, n int) int { return l.Number - n })
+		at, _ := slices.BinarySearchFunc(f.Lines, numbers[0], func(l *coverage.Line, n int) int { return l.Number - n })
 		n := 1
 		for n < len(numbers) && at+n < len(f.Lines) && f.Lines[at+n].Number == numbers[n] {
 			n++

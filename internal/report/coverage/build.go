@@ -40,7 +40,6 @@ func (p Place) key() fileKey {
 type builder struct {
 	*Report
 	packages map[string]*Package
-	methods  map[mapping.Member]*Method
 	limit    uint64 // of a count
 	stripped bool   // the app has no lines
 	// inlined has the tallies of Kotlin's inlined code, by the class that it was written in.
@@ -55,9 +54,10 @@ func New(p *profile.Profile, o Options) (*Report, error) {
 	r := &Report{
 		Profile: p, Tests: testsOf(p), options: o,
 		codes: make(map[*profile.Method]*Code, len(p.Methods)), files: map[fileKey]*File{}, classes: map[string]*Class{},
+		methods: make(map[mapping.Member]*Method, len(p.Methods)),
 	}
 	b := &builder{
-		Report: r, packages: map[string]*Package{}, methods: make(map[mapping.Member]*Method, len(p.Methods)), limit: math.MaxUint64,
+		Report: r, packages: map[string]*Package{}, limit: math.MaxUint64,
 		inlined: map[string][]Line{}, stale: map[*Source]bool{},
 	}
 	if p.Mode == profile.Coverage {
@@ -65,13 +65,8 @@ func New(p *profile.Profile, o Options) (*Report, error) {
 	}
 	codes := b.identify()
 	b.stripped = !slices.ContainsFunc(codes, (*Code).hasLines)
-	tallies, err := b.analyse(codes)
-	if err != nil {
+	if err := b.addAll(codes); err != nil {
 		return nil, err
-	}
-	for i, c := range codes {
-		b.add(c, tallies[i])
-		tallies[i] = nil
 	}
 	b.sum()
 	b.checkSources(codes)
@@ -127,25 +122,30 @@ func (c *Code) hasLines() bool {
 	return false
 }
 
-// analyse returns the tallies of each method.
-func (b *builder) analyse(codes []*Code) ([][]tally, error) {
-	const batch = 256
-	tallies, failures := make([][]tally, len(codes)), make([]error, len(codes))
-	err := parallel.For((len(codes)+batch-1)/batch, func(n int) error {
-		a := analysis{builder: b, indexes: map[origin]int32{}}
-		for i := n * batch; i < min((n+1)*batch, len(codes)); i++ {
-			tallies[i], failures[i] = a.run(codes[i])
-		}
-		return nil
-	})
+// addAll analyses methods in parallel and adds them in order, a wave at a time, so that few tallies are held at once.
+func (b *builder) addAll(codes []*Code) error {
+	const batch, wave = 128, 32 * 128
 	var problems []string
-	for _, failure := range failures {
-		if failure != nil {
-			problems = append(problems, failure.Error())
+	for codes := range slices.Chunk(codes, wave) {
+		tallies, failures := make([][]tally, len(codes)), make([]error, len(codes))
+		err := parallel.For((len(codes)+batch-1)/batch, func(n int) error {
+			a := analysis{builder: b, indexes: map[origin]int32{}}
+			for i := n * batch; i < min((n+1)*batch, len(codes)); i++ {
+				tallies[i], failures[i] = a.run(codes[i])
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for i, c := range codes {
+			if b.add(c, tallies[i]); failures[i] != nil {
+				problems = append(problems, failures[i].Error())
+			}
 		}
 	}
 	b.warnOfAll(problems, "generated code in it still counts")
-	return tallies, err
+	return nil
 }
 
 // warnOfAll makes one warning of problems of one kind.
@@ -188,15 +188,24 @@ func (b *builder) add(c *Code, tallies []tally) {
 		} else if m == nil || member != last {
 			t.place.Member = generated.Undesugar(member)
 			m, last = b.method(t.place), member
-			if !t.place.Inlined && m.Lines == nil {
-				m.Lines = make([]Line, 0, len(tallies))
+			if !t.place.Inlined && m.copies == nil {
+				m.copies = make([]Line, 0, ownCount(tallies))
 			}
 		}
 		t.Method = m
-		if m.Lines = append(m.Lines, t.Line); !t.place.Inlined {
+		if m.copies = append(m.copies, t.Line); !t.place.Inlined {
 			c.Method, m.Code = m, cmp.Or(m.Code, c)
 		}
 	}
+}
+
+func ownCount(tallies []tally) (n int) {
+	for i := range tallies {
+		if !tallies[i].place.Inlined {
+			n++
+		}
+	}
+	return n
 }
 
 func (b *builder) method(p Place) *Method {

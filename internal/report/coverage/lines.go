@@ -68,12 +68,28 @@ func fold(lines []Line, merge func(into, other *Line)) []Line {
 	return out
 }
 
+// joinAll sorts lines in place, and puts a new one in the place of those that have the same number.
+func joinAll(lines []*Line) []*Line {
+	slices.SortStableFunc(lines, func(a, b *Line) int { return cmp.Compare(a.Number, b.Number) })
+	out := lines[:0]
+	for _, line := range lines {
+		if n := len(out); n > 0 && out[n-1].Number == line.Number {
+			joined := *out[n-1]
+			joined.join(line)
+			out[n-1] = &joined
+		} else {
+			out = append(out, line)
+		}
+	}
+	return out
+}
+
 // Line returns the line of a number, or nil if it has no code.
 func (f *File) Line(number int) *Line { return findLine(f.Lines, number) }
 
-func findLine(lines []Line, number int) *Line {
-	if i, found := slices.BinarySearchFunc(lines, number, func(l Line, n int) int { return cmp.Compare(l.Number, n) }); found {
-		return &lines[i]
+func findLine(lines []*Line, number int) *Line {
+	if i, found := slices.BinarySearchFunc(lines, number, func(l *Line, n int) int { return cmp.Compare(l.Number, n) }); found {
+		return lines[i]
 	}
 	return nil
 }
@@ -93,9 +109,17 @@ func (c *Counters) addCode(l *Line) {
 	}
 }
 
-func countLines(lines []Line) (c Counter) {
-	for i := range lines {
-		c.count(lines[i].Count > 0)
+func countLines(lines []*Line) (c Counter) {
+	for _, line := range lines {
+		c.count(line.Count > 0)
 	}
 	return c
+}
+
+func pointers(lines []Line) []*Line {
+	all := make([]*Line, len(lines))
+	for i := range lines {
+		all[i] = &lines[i]
+	}
+	return all
 }

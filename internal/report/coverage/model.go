@@ -27,6 +27,7 @@ type Report struct {
 	codes   map[*profile.Method]*Code
 	files   map[fileKey]*File
 	classes map[string]*Class
+	methods map[mapping.Member]*Method
 }
 
 // Files yields the files of every package.
@@ -66,7 +67,7 @@ type File struct {
 	// Source is nil unless the file was found.
 	Source   *Source
 	Classes  []*Class
-	Lines    []Line // in rising order
+	Lines    []*Line // in rising order
 	Counters Counters
 }
 
@@ -75,7 +76,7 @@ type Class struct {
 	Name     string // "Lcom/x/A$B;"
 	File     *File
 	Methods  []*Method // by first line, then by name
-	Lines    []Line    // in rising order
+	Lines    []*Line   // in rising order
 	Counters Counters
 }
 
@@ -85,11 +86,13 @@ type Method struct {
 	Class  *Class
 	// Code is nil if the app holds the method only inlined into others.
 	Code     *Code
-	Lines    []Line // in rising order; empty for code without lines, which the counters still include
+	Lines    []*Line // in rising order; empty for code without lines, which the counters still include
 	Counters Counters
+
+	copies []Line // what each probed method gave, until they are summed
 }
 
-// A Line is a source line that has code.
+// A Line is a source line that has code. A file and a class share that of a method, unless several have code on it.
 type Line struct {
 	Number int
 	// Count is that of the line's most run instruction. In coverage mode it is 0 or 1.

@@ -1,7 +1,6 @@
 package coverage
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -72,15 +71,27 @@ func (a *analysis) distrustLines(c *Code) {
 	}
 }
 
-// distrustReturn deals with the one return instruction that dx gives a method. It has the line of one of the source's
-// returns, and so says nothing of any other code on that line.
+// distrustReturn deals with the one return instruction that dx gives a method. It has the line of the source's last
+// return, which need not have run if there are several ways to it.
 func (a *analysis) distrustReturn(c *Code) {
-	for _, block := range c.Probed.Blocks {
-		at := block.Start
-		if line := a.originOf[at]; c.Probed.Instructions[at].Op.IsReturn() &&
-			(slices.Contains(a.originOf[:at], line) || slices.Contains(a.originOf[at+1:], line)) {
-			a.originOf[at] = a.lineless(c)
+	m, found := c.Probed, -1
+	for n, block := range m.Blocks {
+		if !m.Instructions[block.End-1].Op.IsReturn() {
+			continue
 		}
+		if found >= 0 {
+			return // Some other compiler left no mark.
+		}
+		found = n
+	}
+	ways := 0
+	for _, e := range m.Edges {
+		if e.To == found {
+			ways++
+		}
+	}
+	if ways > 1 && m.Blocks[found].End-m.Blocks[found].Start == 1 {
+		a.originOf[m.Blocks[found].Start] = a.lineless(c)
 	}
 }
 

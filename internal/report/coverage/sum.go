@@ -35,13 +35,13 @@ func (b *builder) sumFile(f *File) {
 		for _, c := range f.Classes {
 			f.Lines = append(f.Lines, c.Lines...)
 		}
-		f.Lines = fold(f.Lines, (*Line).join)
+		f.Lines = joinAll(f.Lines)
 	}
 	f.Counters.Lines = countLines(f.Lines)
 }
 
 func (b *builder) sumClass(c *Class) {
-	size, inlined := 0, fold(b.inlined[c.Name], b.overlay)
+	size, inlined := 0, pointers(fold(b.inlined[c.Name], b.overlay))
 	for _, m := range c.Methods {
 		b.sumMethod(m, inlined)
 		c.Counters.add(&m.Counters)
@@ -55,16 +55,16 @@ func (b *builder) sumClass(c *Class) {
 	for _, m := range c.Methods {
 		c.Lines = append(c.Lines, m.Lines...)
 	}
-	c.Lines = fold(c.Lines, (*Line).join)
+	c.Lines = joinAll(c.Lines)
 	// The body of a crossinline lambda is only in the class that was copied for it.
 	own := c.Lines
 	for _, line := range inlined {
 		if line.Number != 0 && findLine(own, line.Number) == nil {
 			c.Lines = append(c.Lines, line)
-			c.Counters.addCode(&line)
+			c.Counters.addCode(line)
 		}
 	}
-	c.Lines = fold(c.Lines, (*Line).join)
+	c.Lines = joinAll(c.Lines)
 	c.Counters.Lines = countLines(c.Lines)
 	c.Counters.Classes.count(c.Counters.Instructions.Covered > 0)
 }
@@ -72,19 +72,24 @@ func (b *builder) sumClass(c *Class) {
 func (b *builder) overlay(into, other *Line) { into.overlay(other, b.limit) }
 
 // sumMethod takes the lines of the method's class that Kotlin has inlined elsewhere.
-func (b *builder) sumMethod(m *Method, inlined []Line) {
-	m.Lines = fold(m.Lines, func(into, other *Line) {
+func (b *builder) sumMethod(m *Method, inlined []*Line) {
+	lines := fold(m.copies, func(into, other *Line) {
 		if into.Number == 0 {
 			into.join(other)
 		} else {
 			b.overlay(into, other)
 		}
 	})
-	for i := range m.Lines {
-		if elsewhere := findLine(inlined, m.Lines[i].Number); elsewhere != nil && elsewhere.Number != 0 {
-			b.overlay(&m.Lines[i], elsewhere)
+	// A method that was inlined in many places had many more copies than it has lines.
+	if len(lines) < len(m.copies)/2 {
+		lines = slices.Clone(lines)
+	}
+	m.Lines, m.copies = pointers(lines), nil
+	for _, line := range m.Lines {
+		if elsewhere := findLine(inlined, line.Number); elsewhere != nil && elsewhere.Number != 0 {
+			b.overlay(line, elsewhere)
 		}
-		m.Counters.addCode(&m.Lines[i])
+		m.Counters.addCode(line)
 	}
 	if m.Lines[0].Number == 0 {
 		m.Lines = m.Lines[1:]

@@ -22,6 +22,13 @@ type analysis struct {
 	origins  []origin
 	originOf []int32
 	indexes  map[origin]int32
+	outlined []outlinedInsn
+}
+
+// An outlinedInsn is an instruction that R8 has moved out of the method. It counts as often as the call in its place.
+type outlinedInsn struct {
+	call   int
+	origin int32
 }
 
 func (a *analysis) run(c *Code) ([]tally, error) {
@@ -36,7 +43,7 @@ func (a *analysis) run(c *Code) ([]tally, error) {
 }
 
 func (a *analysis) locate(c *Code) {
-	a.origins, a.originOf = a.origins[:0], a.originOf[:0]
+	a.origins, a.originOf, a.outlined = a.origins[:0], a.originOf[:0], a.outlined[:0]
 	clear(a.indexes)
 	var at int32
 	for i, in := range c.Probed.Instructions {
@@ -45,6 +52,9 @@ func (a *analysis) locate(c *Code) {
 			at = a.indexOf(c.locate(i))
 		}
 		a.originOf = append(a.originOf, at)
+		for _, o := range c.outlined(i) {
+			a.outlined = append(a.outlined, outlinedInsn{i, a.indexOf(o)})
+		}
 	}
 }
 
@@ -106,17 +116,9 @@ func (a *analysis) filter(c *Code) error {
 			o.made = true
 		}
 	}
+	a.outlined = slices.DeleteFunc(a.outlined, func(in outlinedInsn) bool { return a.reason(whole, in.call, in.origin) != generated.None })
 	for i, n := range a.originOf {
-		reason := generated.None
-		if !a.origins[n].Inlined {
-			reason = whole
-		}
-		if b.Reasons != nil {
-			reason = cmp.Or(reason, b.Reasons[i])
-		}
-		if a.origins[n].made {
-			reason = cmp.Or(reason, generated.NoSource)
-		}
+		reason := a.reason(whole, i, n)
 		if reason != generated.None && c.reasons == nil {
 			c.reasons = make([]generated.Reason, len(a.originOf))
 		}
@@ -125,6 +127,20 @@ func (a *analysis) filter(c *Code) error {
 		}
 	}
 	return err
+}
+
+// reason returns why the code that instruction i has from an origin does not count.
+func (a *analysis) reason(whole generated.Reason, i int, origin int32) (reason generated.Reason) {
+	if !a.origins[origin].Inlined {
+		reason = whole
+	}
+	if a.body.Reasons != nil {
+		reason = cmp.Or(reason, a.body.Reasons[i])
+	}
+	if a.origins[origin].made {
+		reason = cmp.Or(reason, generated.NoSource)
+	}
+	return reason
 }
 
 func (p Place) isKotlin() bool { return strings.HasSuffix(p.File, ".kt") }
@@ -141,14 +157,16 @@ func (a *analysis) tally(c *Code) []tally {
 		if c.reasons != nil && c.reasons[i] != generated.None {
 			continue
 		}
-		line, count := &tallies[n].Line, min(a.body.Counts[i], a.limit)
-		line.Count = max(line.Count, count)
-		line.Instructions.count(count > 0)
+		line := &tallies[n].Line
+		line.addInstruction(min(a.body.Counts[i], a.limit))
 		if ways, decision := a.body.Ways[i], line.decisions(); len(ways) > 1 {
 			for _, w := range ways {
 				line.Branches = append(line.Branches, Branch{decision, min(w.Count, a.limit)})
 			}
 		}
+	}
+	for _, in := range a.outlined {
+		tallies[in.origin].addInstruction(min(a.body.Counts[in.call], a.limit))
 	}
 	for _, reach := range c.Probed.Tests {
 		test, _ := slices.BinarySearch(a.Tests, reach.Test)
@@ -168,7 +186,24 @@ func (a *analysis) reached(c *Code, tallies []tally, i int, test int32) {
 	for twin, copied := a.body.Twins[i]; copied; twin, copied = a.body.Twins[i] {
 		i = twin
 	}
-	if line := &tallies[a.originOf[i]].Line; c.Generated(i) == "" && (len(line.Tests) == 0 || line.Tests[len(line.Tests)-1] != test) {
-		line.Tests = append(line.Tests, test)
+	if c.Generated(i) == "" {
+		tallies[a.originOf[i]].addTest(test)
+	}
+	for _, in := range a.outlined {
+		if in.call == i {
+			tallies[in.origin].addTest(test)
+		}
+	}
+}
+
+func (l *Line) addInstruction(count uint64) {
+	l.Count = max(l.Count, count)
+	l.Instructions.count(count > 0)
+}
+
+// addTest takes tests in rising order.
+func (l *Line) addTest(test int32) {
+	if len(l.Tests) == 0 || l.Tests[len(l.Tests)-1] != test {
+		l.Tests = append(l.Tests, test)
 	}
 }

@@ -41,7 +41,10 @@ func spell(m *profile.Method, code *dexfmt.Code) []string {
 		} else if in.Op.Ref() == dexfmt.StringRef && len(text) > longestString {
 			text = strings.ToValidUTF8(text[:longestString], "") + "…"
 		}
-		texts[i] = words.Printable(text)
+		// Printable copies, and nearly all of an app's million instructions are plain ASCII.
+		if texts[i] = text; strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+			texts[i] = words.Printable(text)
+		}
 	}
 	return texts
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dexwright/dexwright/cfg"
-	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/internal/words"
 	"github.com/dexwright/dexwright/profile"
@@ -71,35 +71,31 @@ type inlinedRun struct {
 	Class string `json:"class,omitempty"`
 }
 
-func (s *site) details(files []*coverage.File) []fileDetail {
-	details := make([]fileDetail, len(files))
-	for i, f := range files {
-		d := &details[i]
-		if f.Source != nil {
-			d.Text = f.Source.Lines
-		}
-		for i := range f.Lines {
-			// Without text, the page has use for a line only to name its tests.
-			if l := &f.Lines[i]; f.Source != nil || len(l.Tests) > 0 {
-				d.Lines = append(d.Lines, s.line(f, l))
-			}
-		}
-		d.Classes = make(map[string][]*codeDetail, len(f.Classes))
-		for _, c := range f.Classes {
-			codes := make([]*codeDetail, len(c.Methods))
-			for i, m := range c.Methods {
-				if m.Code != nil {
-					codes[i] = s.code(m.Code)
-				}
-			}
-			d.Classes[className(c)] = codes
+func (s *site) detail(f *coverage.File) fileDetail {
+	d := fileDetail{Classes: make(map[string][]*codeDetail, len(f.Classes))}
+	if f.Source != nil {
+		d.Text = f.Source.Lines
+	}
+	for _, l := range f.Lines {
+		// Without text, the page has use for a line only to name its tests.
+		if f.Source != nil || len(l.Tests) > 0 {
+			d.Lines = append(d.Lines, s.line(l))
 		}
 	}
-	return details
+	for _, c := range f.Classes {
+		codes := make([]*codeDetail, len(c.Methods))
+		for i, m := range c.Methods {
+			if m.Code != nil {
+				codes[i] = s.code(m.Code)
+			}
+		}
+		d.Classes[className(c)] = codes
+	}
+	return d
 }
 
-func (s *site) line(f *coverage.File, l *coverage.Line) lineDetail {
-	d := lineDetail{Number: l.Number, Count: l.Count, Heat: s.heat.lines[fileLine{f, l.Number}], Missed: l.Instructions.Missed, Tests: l.Tests}
+func (s *site) line(l *coverage.Line) lineDetail {
+	d := lineDetail{Number: l.Number, Count: l.Count, Heat: s.heat.lines[l], Missed: l.Instructions.Missed, Tests: l.Tests}
 	for i, b := range l.Branches {
 		if i == 0 || b.Decision != l.Branches[i-1].Decision {
 			d.Branches = append(d.Branches, nil)
@@ -112,11 +108,17 @@ func (s *site) line(f *coverage.File, l *coverage.Line) lineDetail {
 
 func (s *site) code(c *coverage.Code) *codeDetail {
 	m := c.Probed
-	d, pc := &codeDetail{Generated: map[int]string{}}, int32(0)
-	ran := slices.ContainsFunc(m.Instructions, func(in profile.Instruction) bool { return in.Count > 0 })
+	d := &codeDetail{
+		Steps: make([]int32, len(m.Instructions)), Blocks: make([]int, 0, len(m.Blocks)), Edges: make([][4]uint64, 0, len(m.Edges)),
+		Generated: map[int]string{},
+	}
+	if slices.ContainsFunc(m.Instructions, func(in profile.Instruction) bool { return in.Count > 0 }) {
+		d.Counts = make([]uint64, len(m.Instructions))
+	}
+	var pc int32
 	for i, in := range m.Instructions {
-		if d.Steps, pc = append(d.Steps, in.PC-pc), in.PC; ran {
-			d.Counts = append(d.Counts, in.Count)
+		if d.Steps[i], pc = in.PC-pc, in.PC; d.Counts != nil {
+			d.Counts[i] = in.Count
 		}
 		if reason := c.Generated(i); reason != "" {
 			d.Generated[i] = reason
@@ -137,7 +139,7 @@ func (s *site) code(c *coverage.Code) *codeDetail {
 	}
 	d.Paths = hotPaths(m)
 	d.MorePaths = len(m.Paths) - len(d.Paths)
-	if m.String() != c.Original.String() {
+	if (mapping.Member{Class: m.Class, Name: m.Name, Signature: m.Signature}) != c.Original.Member {
 		d.AppName = words.Printable(m.String())
 	}
 	return d
@@ -146,10 +148,10 @@ func (s *site) code(c *coverage.Code) *codeDetail {
 func (s *site) places(c *coverage.Code) (lines []int, inlined []inlinedRun) {
 	lines = make([]int, len(c.Probed.Instructions))
 	var previous coverage.Place
-	for i, in := range c.Probed.Instructions {
+	for i := range c.Probed.Instructions {
 		p := c.Place(i)
 		if lines[i] = p.Line; p.Inlined {
-			lines[i] = callSite(c, in)
+			lines[i] = callSite(c, i)
 		}
 		if p.Inlined && p != previous {
 			run := inlinedRun{At: i, File: words.Printable(p.File), Line: p.Line}
@@ -164,11 +166,8 @@ func (s *site) places(c *coverage.Code) (lines []int, inlined []inlinedRun) {
 }
 
 // callSite returns the method's own line at which the mapping says that an instruction was inlined, or 0.
-func callSite(c *coverage.Code, in profile.Instruction) int {
-	frames := c.Original.AtPC(int(in.PC))
-	if in.Line != dexfmt.NoLine {
-		frames = c.Original.AtLine(int(in.Line))
-	}
+func callSite(c *coverage.Code, i int) int {
+	frames := c.Frames(i)
 	if outer := frames[len(frames)-1]; len(frames) > 1 && outer.Member == c.Original.Member {
 		return outer.Line
 	}
@@ -181,9 +180,10 @@ var (
 )
 
 // hotPaths returns those on which the most instructions ran.
-func hotPaths(m *profile.Method) (paths []pathDetail) {
+func hotPaths(m *profile.Method) []pathDetail {
+	paths := make([]pathDetail, 0, len(m.Paths))
 	for _, p := range m.Paths {
-		d := pathDetail{ID: p.ID, Count: p.Count, From: pathStarts[p.From], To: pathEnds[p.To], Spans: [][2]int{}}
+		d := pathDetail{ID: p.ID, Count: p.Count, From: pathStarts[p.From], To: pathEnds[p.To], Spans: make([][2]int, 0, len(p.Spans))}
 		for _, span := range p.Spans {
 			d.Spans, d.heat = append(d.Spans, [2]int{span.Start, span.End}), d.heat+p.Count*uint64(span.End-span.Start)
 		}

@@ -21,6 +21,7 @@ import (
 	"html/template"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -43,13 +44,13 @@ func Write(w io.Writer, r *coverage.Report, title string) error {
 	}
 	s := newSite(r, title)
 	ids := []string{"index", "methods"}
-	contents := []func() any{func() any { return s.index }, func() any { return s.methods }}
+	contents := []func(io.Writer) error{func(w io.Writer) error { return newEncoder(w).Encode(s.index) }, s.writeMethods}
 	for i, files := range s.chunks {
-		ids, contents = append(ids, fmt.Sprint("chunk", i)), append(contents, func() any { return s.details(files) })
+		ids, contents = append(ids, fmt.Sprint("chunk", i)), append(contents, func(w io.Writer) error { return writeArray(w, files, s.detail) })
 	}
 	pieces := make([][]byte, len(ids))
 	err := parallel.For(len(ids), func(i int) (err error) {
-		pieces[i], err = pack(contents[i]())
+		pieces[i], err = pack(contents[i])
 		return err
 	})
 	if err != nil {
@@ -58,8 +59,11 @@ func Write(w io.Writer, r *coverage.Report, title string) error {
 	if err := writeFrame(w, &s.index); err != nil {
 		return err
 	}
+	var element []byte
 	for i, piece := range pieces {
-		if _, err := fmt.Fprintf(w, "<script type=\"text/plain\" id=\"data-%s\">%s</script>\n", ids[i], base64.StdEncoding.EncodeToString(piece)); err != nil {
+		element = fmt.Appendf(element[:0], "<script type=\"text/plain\" id=\"data-%s\">", ids[i])
+		element = append(base64.StdEncoding.AppendEncode(element, piece), "</script>\n"...)
+		if _, err := w.Write(element); err != nil {
 			return err
 		}
 	}
@@ -67,16 +71,41 @@ func Write(w io.Writer, r *coverage.Report, title string) error {
 	return err
 }
 
-func pack(v any) ([]byte, error) {
+// packers keeps compressors, each of which has about a megabyte of tables.
+var packers = sync.Pool{New: func() any {
+	z, _ := gzip.NewWriterLevel(nil, 7) // Only a wrong level fails.
+	return z
+}}
+
+func pack(write func(io.Writer) error) ([]byte, error) {
+	z := packers.Get().(*gzip.Writer)
+	defer packers.Put(z)
 	var packed bytes.Buffer
-	z, err := gzip.NewWriterLevel(&packed, 7)
-	if err != nil {
-		return nil, err
-	}
-	e := json.NewEncoder(z)
+	z.Reset(&packed)
+	err := errors.Join(write(z), z.Close())
+	return bytes.Clone(packed.Bytes()), err
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	e := json.NewEncoder(w)
 	e.SetEscapeHTML(false)
-	err = errors.Join(e.Encode(v), z.Close())
-	return packed.Bytes(), err
+	return e
+}
+
+// writeArray writes an element for each item, and holds only one of them at a time.
+func writeArray[T, E any](w io.Writer, items []T, element func(T) E) error {
+	e := newEncoder(w)
+	_, err := io.WriteString(w, "[")
+	for i := 0; i < len(items) && err == nil; i++ {
+		if i > 0 {
+			_, err = io.WriteString(w, ",")
+		}
+		err = errors.Join(err, e.Encode(element(items[i])))
+	}
+	if err == nil {
+		_, err = io.WriteString(w, "]")
+	}
+	return err
 }
 
 // writeFrame writes all that comes before the data, with a policy that lets only our own script and style take effect.

@@ -3,11 +3,10 @@ package html
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 
-	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage"
-	"github.com/dexwright/dexwright/internal/report/coverage/generated"
 	"github.com/dexwright/dexwright/internal/words"
 	"github.com/dexwright/dexwright/profile"
 )
@@ -42,7 +41,7 @@ type index struct {
 	Warnings []string     `json:"warnings,omitempty"`
 	Tests    []string     `json:"tests,omitempty"`
 	Packages []packageRow `json:"packages,omitempty"`
-	Hottest  []*methodRow `json:"hottest,omitempty"`
+	Hottest  []methodRow  `json:"hottest,omitempty"`
 }
 
 type packageRow struct {
@@ -74,12 +73,18 @@ type site struct {
 	*coverage.Report
 	heat    heat
 	index   index
-	methods [][]*methodRow // of each class
+	classes []listedClass
 	chunks  [][]*coverage.File
 }
 
+// A listedClass is a class with its number in the index.
+type listedClass struct {
+	*coverage.Class
+	number int
+}
+
 func newSite(r *coverage.Report, title string) *site {
-	s := &site{Report: r, heat: instructionsRun(r), methods: [][]*methodRow{}}
+	s := &site{Report: r, heat: instructionsRun(r)}
 	s.index = index{
 		measured: measure(&r.Counters, s.heat.total), Title: words.Printable(title), Summary: s.summary(),
 		Counted: r.Profile.Mode != profile.Coverage, Warnings: printable(slices.Concat(r.Profile.Warnings, r.Warnings)), Tests: printable(r.Tests),
@@ -88,15 +93,38 @@ func newSite(r *coverage.Report, title string) *site {
 	for _, pkg := range r.Packages {
 		row := packageRow{measured: measure(&pkg.Counters, 0), Name: words.Printable(pkg.Name)}
 		for _, c := range pkg.Classes {
-			class := classRow{measure(&c.Counters, s.addMethods(c)), className(c), words.Printable(c.File.Name), chunkOf[c.File]}
+			class := classRow{measure(&c.Counters, 0), className(c), words.Printable(c.File.Name), chunkOf[c.File]}
+			for _, m := range c.Methods {
+				class.Heat += s.heat.methods[m]
+			}
+			s.classes = append(s.classes, listedClass{c, len(s.classes)})
 			row.Classes, row.Heat = append(row.Classes, class), row.Heat+class.Heat
 		}
 		s.index.Packages = append(s.index.Packages, row)
 	}
-	hot := slices.DeleteFunc(slices.Concat(s.methods...), func(m *methodRow) bool { return m.Heat == 0 })
-	slices.SortStableFunc(hot, func(a, b *methodRow) int { return cmp.Compare(b.Heat, a.Heat) })
-	s.index.Hottest = hot[:min(len(hot), hottestMethods)]
+	s.index.Hottest = s.hottest()
 	return s
+}
+
+func (s *site) hottest() (rows []methodRow) {
+	type listedMethod struct {
+		*coverage.Method
+		class int
+		heat  uint64
+	}
+	var hot []listedMethod
+	for _, c := range s.classes {
+		for _, m := range c.Methods {
+			if heat := s.heat.methods[m]; heat > 0 {
+				hot = append(hot, listedMethod{m, c.number, heat})
+			}
+		}
+	}
+	slices.SortStableFunc(hot, func(a, b listedMethod) int { return cmp.Compare(b.heat, a.heat) })
+	for _, m := range hot[:min(len(hot), hottestMethods)] {
+		rows = append(rows, s.row(m.Method, m.class))
+	}
+	return rows
 }
 
 func (s *site) summary() string {
@@ -128,21 +156,26 @@ func (s *site) divide() map[*coverage.File]int {
 	return chunkOf
 }
 
-// addMethods lists the methods of the next class, and returns their heat.
-func (s *site) addMethods(c *coverage.Class) (total uint64) {
-	rows := make([]*methodRow, len(c.Methods))
-	for i, m := range c.Methods {
-		rows[i] = &methodRow{
-			measured: measure(&m.Counters, s.heat.methods[m.Member]), Class: len(s.methods), Line: m.FirstLine(), Calls: -1,
-			Key: words.Printable(m.Member.Name + m.Member.Signature), Name: words.Printable(coverage.ShortName(m.Member)),
+// writeMethods writes the rows of each class.
+func (s *site) writeMethods(w io.Writer) error {
+	return writeArray(w, s.classes, func(c listedClass) []methodRow {
+		rows := make([]methodRow, len(c.Methods))
+		for i, m := range c.Methods {
+			rows[i] = s.row(m, c.number)
 		}
-		if m.Code != nil {
-			rows[i].Calls = int64(m.Code.Probed.Calls)
-		}
-		total += rows[i].Heat
+		return rows
+	})
+}
+
+func (s *site) row(m *coverage.Method, class int) methodRow {
+	row := methodRow{
+		measured: measure(&m.Counters, s.heat.methods[m]), Class: class, Line: m.FirstLine(), Calls: -1,
+		Key: words.Printable(m.Member.Name + m.Member.Signature), Name: words.Printable(coverage.ShortName(m.Member)),
 	}
-	s.methods = append(s.methods, rows)
-	return total
+	if m.Code != nil {
+		row.Calls = int64(m.Code.Probed.Calls)
+	}
+	return row
 }
 
 func className(c *coverage.Class) string { return words.Printable(coverage.ClassPath(c.Name)) }
@@ -157,27 +190,25 @@ func printable(texts []string) (out []string) {
 // heat is a cost, charged to where the code was written. The total includes code that the report leaves out.
 type heat struct {
 	total   uint64
-	methods map[mapping.Member]uint64
-	lines   map[fileLine]uint64
-}
-
-type fileLine struct {
-	file *coverage.File
-	line int
+	methods map[*coverage.Method]uint64
+	lines   map[*coverage.Line]uint64
 }
 
 func instructionsRun(r *coverage.Report) heat {
-	h := heat{methods: map[mapping.Member]uint64{}, lines: map[fileLine]uint64{}}
+	h := heat{methods: map[*coverage.Method]uint64{}, lines: map[*coverage.Line]uint64{}}
 	if r.Profile.Mode == profile.Coverage {
 		return h
 	}
 	for _, m := range r.Profile.Methods {
 		for i, in := range m.Instructions {
-			if in.Count > 0 {
-				p := r.Code(m).Place(i)
-				h.total += in.Count
-				h.methods[generated.Undesugar(p.Member)] += in.Count
-				h.lines[fileLine{r.File(p), p.Line}] += in.Count
+			if in.Count == 0 {
+				continue
+			}
+			p := r.Code(m).Place(i)
+			h.total += in.Count
+			h.methods[r.Method(p)] += in.Count
+			if f := r.File(p); f != nil {
+				h.lines[f.Line(p.Line)] += in.Count
 			}
 		}
 	}

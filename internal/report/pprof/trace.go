@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	format "github.com/google/pprof/profile"
-
 	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/internal/report/timeline"
 	"github.com/dexwright/dexwright/internal/words"
@@ -19,7 +17,9 @@ const deepestStack = 256
 // A node is one of a thread's call tree: a method, or the call of an API at one instruction. The root has no stack.
 type node struct {
 	parent *node
-	sample *format.Sample
+	stack  []*location
+	labels message
+	values values
 }
 
 // A branch leads from a node to one of its children.
@@ -42,39 +42,36 @@ func (b *builder) addTrace(events timeline.Source) error {
 	}
 	running, tree := map[timeline.Thread]*node{}, map[branch]*node{}
 	names := timeline.Names(b.Profile.Processes)
-	return timeline.Walk(withoutPaths, func(e *profile.Event, begins bool) error {
+	var nodes []*node
+	err := timeline.Walk(withoutPaths, func(e *profile.Event, begins bool) error {
 		thread := timeline.ThreadOf(e)
 		top := running[thread]
 		if top == nil {
-			top = root(thread, names[thread])
+			top = &node{labels: b.out.threadLabels(cmp.Or(words.Printable(names[thread]), "unnamed"), thread.PID, thread.TID)}
 		}
 		if !begins {
-			top.sample.Value[calls]++
-			top.sample.Value[wallTime] += e.End - e.Start
-			top.parent.sample.Value[wallTime] -= e.End - e.Start
+			top.values[calls]++
+			top.values[wallTime] += e.End - e.Start
+			top.parent.values[wallTime] -= e.End - e.Start
 			running[thread] = top.parent
 			return nil
 		}
 		key := branch{top, e.Method, e.Kind, e.PC}
 		if tree[key] == nil {
 			tree[key] = b.child(top, e)
+			nodes = append(nodes, tree[key])
 		}
 		running[thread] = tree[key]
 		return nil
 	})
-}
-
-// root returns a node whose sample is in no profile, and holds the labels for those below it.
-func root(t timeline.Thread, name string) *node {
-	return &node{sample: &format.Sample{
-		Value:    make([]int64, wallTime+1),
-		Label:    map[string][]string{"thread": {cmp.Or(words.Printable(name), "unnamed")}},
-		NumLabel: map[string][]int64{"pid": {int64(t.PID)}, "tid": {int64(t.TID)}},
-	}}
+	for _, n := range nodes {
+		b.sample(n.values, n.labels, n.stack...)
+	}
+	return err
 }
 
 func (b *builder) child(parent *node, e *profile.Event) *node {
-	callers, own := parent.sample.Location, []*format.Location{b.entry(e.Method)}
+	callers, own := parent.stack, []*location{b.entry(e.Method)}
 	if e.Kind == profile.APICall {
 		// The caller's line is known, so it takes the place of the caller as a whole.
 		i, found := slices.BinarySearchFunc(e.Method.Instructions, e.PC, func(in profile.Instruction, pc int32) int { return cmp.Compare(in.PC, pc) })
@@ -84,7 +81,5 @@ func (b *builder) child(parent *node, e *profile.Event) *node {
 		own = slices.Insert(own, 0, b.location(coverage.Place{Member: b.Original(timeline.Callee(e))}, nil))
 		callers = callers[min(1, len(callers)):]
 	}
-	s := b.newSample(append(own, callers[:min(len(callers), deepestStack-len(own))]...)...)
-	s.Label, s.NumLabel = parent.sample.Label, parent.sample.NumLabel
-	return &node{parent, s}
+	return &node{parent: parent, stack: append(own, callers[:min(len(callers), deepestStack-len(own))]...), labels: parent.labels}
 }

@@ -66,7 +66,8 @@ func Parse(text string) (*Map, error) {
 				return nil, fmt.Errorf("the source map gives no class for %q", row)
 			}
 			rows = rows[1:]
-			files[id] = &File{name, "L" + rows[0] + ";"}
+			// The text may be a part of a dex file, which the name must not keep in memory.
+			files[id] = &File{strings.Clone(name), "L" + rows[0] + ";"}
 		case section == "*L" && row != "":
 			r, id, ok := parseRange(row)
 			if id != "" {
