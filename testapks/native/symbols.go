@@ -33,7 +33,10 @@ func readSymbols(t testing.TB, path string) []Symbol {
 	var symbols []Symbol
 	for _, m := range nmLine.FindAllStringSubmatch(testapks.Run(t, "llvm-nm", "--defined-only", "--print-size", "--demangle", path), -1) {
 		name, _, _ := strings.Cut(strings.ReplaceAll(m[3], "(anonymous namespace)::", ""), "(")
-		symbols = append(symbols, Symbol{name, hex(m[1]), hex(m[2])})
+		// The compiler's own symbols, such as .L_MergedGlobals, overlap those of the source.
+		if !strings.HasPrefix(name, ".L") {
+			symbols = append(symbols, Symbol{name, hex(m[1]), hex(m[2])})
+		}
 	}
 	return symbols
 }
