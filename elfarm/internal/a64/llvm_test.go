@@ -114,9 +114,9 @@ func (e *effects) write(operand string) {
 		e.general |= 1 << ir.SP
 	} else if operand == "" {
 		return
-	} else if n, err := strconv.Atoi(operand[1:]); err == nil && strings.Contains("wx", operand[:1]) {
+	} else if n, err := strconv.Atoi(operand[1:]); err == nil && strings.ContainsAny(operand[:1], "wx") {
 		e.general |= 1 << n
-	} else if err == nil && strings.Contains("bhsdqvz", operand[:1]) {
+	} else if err == nil && strings.ContainsAny(operand[:1], "bhsdqvz") {
 		e.vectors |= 1 << n
 	}
 }
@@ -204,6 +204,9 @@ func judge(t *testing.T, words []uint32) {
 		}
 		if isSVE := field(word, 25, 4) == 2; isSVE && want.general|want.vectors == 0 && !want.loads && !want.stores {
 			want.flags = got.flags // forgotten whenever a predicate is written
+		}
+		if flaw := flawIn(ops); flaw != "" {
+			t.Fatalf("%08x is lifted to %s, which %s", word, ir.Text(ops), flaw)
 		}
 		switch {
 		case name == "<unknown>" && ok && isLenient(word):

@@ -153,6 +153,11 @@ func (l *loader) mapSegments(headers cursor) (uint64, error) {
 			l.exidx = memory
 		}
 	}
+	// Every look-up of an address goes through them in turn. Linkers write about five.
+	const mostSegments = 64
+	if count := len(l.segments) + len(l.relro); count > mostSegments {
+		return 0, fmt.Errorf("program headers: %d segments are more than the %d that are supported", count, mostSegments)
+	}
 	if len(dynamic) == 0 {
 		return 0, errors.New("program headers: there is no PT_DYNAMIC")
 	}

@@ -59,22 +59,34 @@ const decisive = 2
 // condition field: most A32 instructions have 14 there, for "always", and few pairs of Thumb halfwords do.
 func armScore(code []byte) (score int) {
 	const examined = 12
-	for i := 0; i < examined && len(code) >= 4; i, code = i+1, code[4:] {
+	compared := false
+	for i := range examined {
+		if len(code) < 4 {
+			return score - 2 // A32 would have returned or jumped by now
+		}
 		word := binary.LittleEndian.Uint32(code)
 		low, high := word&0xffff, word>>16
+		code = code[4:]
 		switch {
-		case word == 0xe12fff1e, word&0xffff8000 == 0xe8bd8000, word == 0xe49df004: // bx lr, and pops of pc
+		case i == 0 && word>>24 == 0xea && (low>>8 == 0xb5 || low>>11 == 0x1e): // b, or Thumb's push or blx
+			return 0
+		case i == 0 && (low>>8 == 0xb5 || low == 0xe92d || high == 0xe92d && low>>13 != 2 && low > 0xff): // Thumb's pushes
+			return -8
+		case word&0x0ffffff0 == 0x012fff10, word&0xffffe000 == 0xe8bd8000, word == 0xe49df004: // bx, and pops of pc
 			return score + 8
-		case word>>24 == 0xea && low&0xff00 != 0xb500 && low&0xff00 != 0xaf00: // b, unless after Thumb's push or add r7, sp
+		case word&0xf801f800 == 0xe800f000: // Thumb's blx, far more often than not
+			score--
+		case word>>24 == 0xea && (i == 0 || score > 2): // b
 			return score + 2
 		case word>>28 == 14:
 			score += 2
-		case low == 0x4770, high == 0x4770, low&0xff00 == 0xbd00, high&0xff00 == 0xbd00: // Thumb's bx lr, and pops of pc
+			compared = compared || word&0x0d90f000 == 0x01100000
+		case low == 0x4770, high == 0x4770, low>>8 == 0xbd, high>>8 == 0xbd: // Thumb's bx lr, and pops of pc
 			return score - 4
 		case i == 0 && word>>28 != 15: // no flags are set yet for a condition to test
 			score -= 6
-		default:
-			score--
+		case !compared:
+			score -= 2
 		}
 	}
 	return score
