@@ -2,11 +2,133 @@ package elfarm
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dexwright/dexwright/elfarm/internal/image"
+	"github.com/dexwright/dexwright/elfarm/internal/interp"
+	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
 )
 
+// An analysis is one call of Analyze.
+type analysis struct {
+	names  []string
+	images []*image.Image
+	// program is nil if the libraries are not for ARM.
+	program *interp.Program
+
+	declared map[jnispec.Method]Declaration
+	natives  []*native
+	onLoad   []*interp.Context
+	rest     []*interp.Context
+}
+
 // Analyze finds the native methods of libraries that share an ABI, and what each can reach. The declarations may be
-// empty, as for a library without its app.
+// empty, as for a library without its app. A library that is not sound ELF is an error, which begins with its name.
 func Analyze(ctx context.Context, libraries []Library, declarations []Declaration) (*Result, error) {
-	return nil, errors.ErrUnsupported
+	a := &analysis{declared: map[jnispec.Method]Declaration{}}
+	for _, d := range declarations {
+		m, ok := jnispec.ParseMethod(d.Method)
+		if !ok {
+			return nil, fmt.Errorf("%q is not a method, written like Lcom/x/A;->f(I)V", d.Method)
+		}
+		a.declared[m] = d
+	}
+	for _, l := range libraries {
+		im, err := image.Load(l.Data)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", l.Name, err)
+		}
+		if len(a.images) > 0 && im.ABI != a.images[0].ABI {
+			return nil, fmt.Errorf("%s: is for %s, but %s is for %s; analyse them apart", l.Name, im.ABI, a.names[0], a.images[0].ABI)
+		}
+		a.names, a.images = append(a.names, l.Name), append(a.images, im)
+	}
+	a.bindExports()
+	if len(a.images) > 0 && a.images[0].Machine != image.Other {
+		a.interpret(ctx)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return a.result(), nil
+}
+
+func (a *analysis) interpret(ctx context.Context) {
+	libraries := make([]interp.Library, len(a.images))
+	for i, im := range a.images {
+		libraries[i] = interp.Library{Image: im, Needs: a.needs(i)}
+	}
+	p := interp.New(ctx, libraries)
+	a.program = p
+
+	loaded := make([]bool, len(libraries))
+	for i, l := range libraries {
+		for _, index := range slices.Backward(append([]int{i}, l.Needs...)) {
+			if !loaded[index] {
+				loaded[index] = true
+				for _, address := range a.images[index].Init {
+					a.onLoad = append(a.onLoad, p.Initialiser(index, address))
+				}
+			}
+		}
+		for _, symbol := range l.Image.Exports {
+			if symbol.Name == "JNI_OnLoad" {
+				a.onLoad = append(a.onLoad, p.OnLoad(i, symbol.Address))
+			}
+		}
+	}
+	a.runNatives()
+	for i, im := range a.images {
+		for _, symbol := range im.Exports {
+			if symbol.Name == "JNI_OnUnload" {
+				a.rest = append(a.rest, p.OnLoad(i, symbol.Address))
+			}
+		}
+	}
+	a.rest = append(a.rest, p.Rest()...)
+	a.runNatives()
+}
+
+// runNatives runs the native methods that have not run, and those that they register in turn.
+func (a *analysis) runNatives() {
+	for again := true; again; {
+		a.program.Settle()
+		a.bindRegistered()
+		again = false
+		for _, n := range a.natives {
+			if n.context == nil {
+				n.context, again = a.program.Native(n.library, n.address, n.method, a.convention(n.method)), true
+			}
+		}
+	}
+}
+
+func (a *analysis) convention(m jnispec.Method) interp.Convention {
+	switch d, ok := a.declared[m]; {
+	case !ok:
+		return interp.Undeclared
+	case d.Critical:
+		return interp.Critical
+	case d.Static:
+		return interp.Static
+	}
+	return interp.Instance
+}
+
+// needs returns the libraries in which the linker looks for a library's imports: those it needs, breadth first.
+func (a *analysis) needs(library int) []int {
+	order := []int{library}
+	for i := 0; i < len(order); i++ {
+		for _, name := range a.images[order[i]].Needed {
+			index := slices.Index(a.names, name)
+			if index < 0 {
+				index = slices.IndexFunc(a.images, func(im *image.Image) bool { return im.SOName == name })
+			}
+			if index >= 0 && !slices.Contains(order, index) {
+				order = append(order, index)
+			}
+		}
+	}
+	return order[1:]
 }

@@ -12,6 +12,8 @@ type Declaration struct {
 	// Method is written like "Lcom/x/A;->f(I)V".
 	Method string
 	Static bool
+	// Critical reports the annotation @CriticalNative, with which the function gets no JNIEnv and no class.
+	Critical bool
 }
 
 // A Result is what the libraries of one ABI do. Every list is sorted.

@@ -1,0 +1,195 @@
+// Package code cuts a library's code into basic blocks, as they are asked for.
+//
+// Nothing is decoded ahead of control flow, so literal pools and jump tables are never taken for code. A jump into the
+// middle of a block makes a second block that repeats its tail.
+package code
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/dexwright/dexwright/elfarm/internal/a32"
+	"github.com/dexwright/dexwright/elfarm/internal/a64"
+	"github.com/dexwright/dexwright/elfarm/internal/image"
+	"github.com/dexwright/dexwright/elfarm/internal/ir"
+	"github.com/dexwright/dexwright/elfarm/internal/thumb"
+)
+
+// A Block is a run of instructions of which only the last can transfer control.
+type Block struct {
+	// Address is that of the first instruction, and End that of the one after the last. Both have the Thumb bit.
+	Address, End uint64
+	// Last is the address of the last instruction, without the Thumb bit.
+	Last uint64
+	Ops  []ir.Op
+	// ID counts the library's blocks from 0.
+	ID int32
+	// Entry reports whether a function is known to start here.
+	Entry bool
+	// Broken reports whether the block ends in bytes that are no instruction.
+	Broken bool
+	// Inlined is for the interpreter to set, once it has run the function that starts here in place.
+	Inlined bool
+
+	conditional, padKnown bool
+	straight              shape
+	liveKnown             bool
+	live                  Set
+	next, target, pad     *Block
+}
+
+// Exit returns the operation that ends the block, or nil if control only falls through.
+func (b *Block) Exit() *ir.Op {
+	if n := len(b.Ops); n > 0 && b.Ops[n-1].Kind.EndsBlock() {
+		return &b.Ops[n-1]
+	}
+	return nil
+}
+
+// Code holds the blocks of one library. It is not for concurrent use.
+type Code struct {
+	image     *image.Image
+	functions []uint64
+	blocks    map[uint64]*Block
+	starts    filter // of the keys of blocks
+	a32       a32.Lifter
+	a64       a64.Lifter
+
+	scratch, spareOps []ir.Op
+	spareBlocks       []Block
+}
+
+// New returns the code of an ARM or ARM64 library.
+func New(im *image.Image) *Code {
+	return &Code{image: im, functions: im.Functions(), blocks: map[uint64]*Block{}, starts: make(filter, im.CodeSize/128+1)}
+}
+
+// A filter is a bit for each halfword, which wraps around, so that it can say yes wrongly.
+type filter []uint64
+
+func (f filter) add(address uint64)      { f[address/128%uint64(len(f))] |= 1 << (address / 2 % 64) }
+func (f filter) has(address uint64) bool { return f[address/128%uint64(len(f))]>>(address/2%64)&1 != 0 }
+
+// At returns the block at an address, which has bit 0 set for Thumb code.
+func (c *Code) At(address uint64) *Block {
+	if b := c.blocks[address]; b != nil {
+		return b
+	}
+	if len(c.spareBlocks) == 0 {
+		c.spareBlocks = make([]Block, 256)
+	}
+	b := &c.spareBlocks[0]
+	c.spareBlocks = c.spareBlocks[1:]
+	b.Address, b.ID, b.Entry = address, int32(len(c.blocks)), c.isFunction(address)
+	c.decode(b)
+	c.blocks[address] = b
+	c.starts.add(address)
+	return b
+}
+
+func (c *Code) isFunction(address uint64) bool {
+	i, _ := slices.BinarySearch(c.functions, address&^1)
+	return i < len(c.functions) && c.functions[i]&^1 == address&^1
+}
+
+// Holds reports whether an address is that of code. Older linkers put constants in the same segment, before or after it.
+func (c *Code) Holds(address uint64) bool {
+	if c.image.Access(address&^1) != image.Code || address%4 != 0 && (c.image.Machine != image.ARM || address%2 == 0) {
+		return false
+	}
+	if n := len(c.functions); n > 0 && c.functions[0]&^1 <= address && address <= c.functions[n-1]|1 {
+		return true
+	}
+	const sample = 6
+	bytes := c.image.Bytes(address)
+	text := len(bytes) >= sample && !slices.ContainsFunc(bytes[:sample], func(b byte) bool { return b != 0 && (b < ' ' || b > '~') })
+	return !text && !c.At(address).Broken
+}
+
+// Next returns the block after b.
+func (c *Code) Next(b *Block) *Block {
+	if b.next == nil {
+		b.next = c.At(b.End)
+	}
+	return b.next
+}
+
+// Target returns the block that b's exit names.
+func (c *Code) Target(b *Block) *Block {
+	if b.target == nil {
+		b.target = c.At(uint64(b.Exit().Imm))
+	}
+	return b.target
+}
+
+// LandingPad returns where an exception from the call that ends b is caught or cleaned up after, or nil.
+func (c *Code) LandingPad(b *Block) *Block {
+	if !b.padKnown {
+		b.padKnown = true
+		if pad, ok := c.image.LandingPad(b.End &^ 1); ok {
+			b.pad = c.At(pad | b.Address&1)
+		}
+	}
+	return b.pad
+}
+
+// The interpreter runs the rest of a block twice for each condition that it cannot decide, so a block holds few.
+const maxConditional, maxOps = 6, 2048
+
+func (c *Code) decode(b *Block) {
+	mode := b.Address & 1
+	address := b.Address - mode
+	var bytes []byte
+	if c.image.Access(address) == image.Code {
+		bytes = c.image.Bytes(address)
+	}
+	var it thumb.IT
+	ops, conditionals := c.scratch[:0], 0
+	for {
+		first := len(ops)
+		var length int
+		var ok bool
+		ops, length, ok = c.lift(ops, bytes, address|mode, &it)
+		b.Last, address, bytes = address, address+uint64(length), bytes[length:]
+		if !ok {
+			b.Broken, ops = true, append(ops[:first], ir.Op{Kind: ir.Trap})
+			break
+		}
+		conditional := len(ops) > first && ops[first].Cond != ir.Always
+		if conditional {
+			conditionals++
+		}
+		if len(ops) > first && ops[len(ops)-1].Kind.EndsBlock() {
+			break
+		}
+		if it != 0 {
+			continue
+		}
+		if conditionals > 0 && (mode == 1 || !conditional || conditionals >= maxConditional) ||
+			len(ops) >= maxOps || c.starts.has(address) && c.blocks[address|mode] != nil {
+			break
+		}
+	}
+	if len(c.spareOps) < len(ops) {
+		c.spareOps = make([]ir.Op, max(4096, len(ops)))
+	}
+	n := copy(c.spareOps, ops)
+	b.Ops, c.spareOps, c.scratch = c.spareOps[:n:n], c.spareOps[n:], ops
+	b.End, b.conditional = address|mode, conditionals > 0
+}
+
+func (c *Code) lift(ops []ir.Op, bytes []byte, address uint64, it *thumb.IT) (out []ir.Op, length int, ok bool) {
+	arm := c.image.Machine == image.ARM
+	switch {
+	case arm && address&1 != 0:
+		out, length, ok = thumb.Lift(ops, bytes, address&^1, it)
+		return out, length, ok && length > 0
+	case len(bytes) < 4 || address%4 != 0:
+		return ops, 0, false
+	case arm:
+		out, ok = c.a32.Lift(ops, binary.LittleEndian.Uint32(bytes), address)
+	default:
+		out, ok = c.a64.Lift(ops, binary.LittleEndian.Uint32(bytes), address)
+	}
+	return out, 4, ok
+}

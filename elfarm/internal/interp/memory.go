@@ -1,0 +1,318 @@
+package interp
+
+import (
+	"encoding/binary"
+
+	"github.com/dexwright/dexwright/elfarm/internal/image"
+)
+
+// load returns the size bytes at an address, widened.
+func (r *run) load(s *state, address value, size uint8, signed bool) value {
+	switch k := address.kind(); {
+	case k == kindUnknown:
+		return unknown
+	case k == kindSet:
+		return r.each(address, func(a value) value { return r.load(s, a, size, signed) })
+	}
+	v := r.loadAtom(s, address&^marks, size, signed)
+	if address&open != 0 {
+		return r.join(v, unknown)
+	}
+	return v.with(address)
+}
+
+func (r *run) loadAtom(s *state, a value, size uint8, signed bool) value {
+	switch k := a.kind(); {
+	case k == kindImage:
+		return r.loadImage(s, a, size, signed)
+	case k == kindLocal && a&vague == 0:
+		return r.loadLocal(s, a.offset(), size, signed)
+	case size != r.word:
+		return unknown
+	case k == kindLocal:
+		return r.loadLocalArray(s, a.offset())
+	case k == kindHeap:
+		v := r.loadShared(a&^vague, nothing)
+		if v == nothing {
+			return unknown
+		}
+		// A block may also be reached by ways that were not followed, which are likely to store other callbacks.
+		if a&vague != 0 || v.kind() != kindSet && r.isCallable(v&^marks) {
+			v = r.join(v, unknown)
+		}
+		return v
+	case a&vague != 0:
+		return unknown
+	case k == kindInput:
+		return r.loadInput(a)
+	case k == kindEnv:
+		return atom(kindTable, a.index(), 0)
+	case k == kindTable:
+		return atom(kindFunction, a.index(), a.offset())
+	}
+	return unknown
+}
+
+func inStack(offset int64) bool { return -vectors < offset && offset < vectors/2 }
+
+func (r *run) loadLocal(s *state, offset int64, size uint8, signed bool) value {
+	if !inStack(offset) {
+		return unknown
+	}
+	v, ok := s.get(int32(offset), size)
+	if !ok && offset >= 0 && offset%int64(r.word) == 0 && r.context.enter == nil {
+		v = r.input(r.inputs.number(input{stackInput, int32(offset), 1}))
+	}
+	if v.kind() == kindInput && size == 4 && r.word == 8 {
+		return v | soft
+	}
+	return r.extend(v, size, signed)
+}
+
+// loadLocalArray loads at an unknown index from an array on the stack, which is taken to end at the first gap.
+func (r *run) loadLocalArray(s *state, offset int64) value {
+	if !inStack(offset) {
+		return unknown
+	}
+	v := unknown
+	for at := int32(offset); at < 0; at += int32(r.word) {
+		next, ok := s.get(at, r.word)
+		if !ok || next.kind() != kindImage {
+			break
+		}
+		v = r.join(v, next)
+	}
+	return v
+}
+
+// loadInput gives a name to the word that an input points to, and adds what this function has stored there.
+func (r *run) loadInput(a value) value {
+	v := unknown
+	if depth := r.inputs.items[a.index()].depth; depth < maxInputDepth && inStack(a.offset()) {
+		v = r.input(r.inputs.number(input{int32(a.index()), int32(a.offset()), depth + 1}))
+	}
+	for _, e := range r.effects {
+		if e.address == a {
+			return r.join(v, e.v)
+		}
+	}
+	return v
+}
+
+// input returns the value that the running context binds an input to, or else the input itself.
+func (r *run) input(index int) value {
+	if v, ok := r.context.bound(index); ok {
+		return v
+	}
+	return atom(kindInput, index, 0)
+}
+
+func (r *run) loadImage(s *state, a value, size uint8, signed bool) value {
+	switch access := r.accessOf(a); {
+	case access == image.Unmapped:
+		return unknown
+	case access != image.Writable && a&vague != 0:
+		return r.loadEntry(s, a, size, signed)
+	case access != image.Writable:
+		return r.constant(a, size, signed)
+	case size != r.word && (a&vague != 0 || !r.context.jni):
+		return unknown
+	case size != r.word:
+		return r.constant(a, size, signed).with(soft)
+	case a&vague != 0:
+		return r.join(r.loadShared(a&^vague, r.pointersFrom(a&^vague, 0)), unknown)
+	}
+	initial := r.constant(a, size, signed)
+	v := r.loadShared(a, initial)
+	if v.kind() == kindInteger && !r.context.jni {
+		return unknown
+	}
+	return v
+}
+
+// constant returns what a library holds at an address when it has just been loaded.
+func (p *Program) constant(a value, size uint8, signed bool) value {
+	if a.kind() != kindImage {
+		return unknown
+	}
+	l, address := p.place(a)
+	if v, ok := p.pointerAt(l, address); ok {
+		return p.extend(v, size, signed)
+	}
+	data := l.Image.Bytes(address)
+	var word [8]byte
+	switch {
+	case data == nil && l.Image.Access(address) == image.Writable:
+		return null
+	case int(size) > min(len(data), len(word)):
+		return unknown
+	}
+	copy(word[:], data[:size])
+	return p.extend(integer(int64(binary.LittleEndian.Uint64(word[:]))), size, signed)
+}
+
+// store writes size bytes at an address.
+func (r *run) store(s *state, address value, size uint8, v value) {
+	if size < r.word && v.kind() != kindInput {
+		v = r.extend(v, size, false)
+	}
+	r.escape(s, v)
+	if address.is(kindLocal) && address&open == 0 && inStack(address.offset()) {
+		s.put(int32(address.offset()), size, v)
+		return
+	}
+	if size != r.word {
+		v = unknown
+	}
+	if s.escaped != notEscaped && (address.kind() <= kindInteger || address&open != 0 || r.holds(address, 1<<kindInput) && s.escaped >= 0) {
+		s.soften(s.escaped)
+	}
+	var one [1]value
+	for _, a := range r.atomsOf(address, &one) {
+		r.mayStore(s, a, size, v)
+	}
+}
+
+// mayStore adds v to what a place may hold.
+func (r *run) mayStore(s *state, a value, size uint8, v value) {
+	switch k := a.kind(); {
+	case k == kindLocal && !inStack(a.offset()):
+	case k == kindLocal && a&vague != 0:
+		s.soften(int32(a.offset()))
+	case k == kindLocal:
+		old, _ := s.get(int32(a.offset()), size)
+		s.put(int32(a.offset()), size, r.join(old, v))
+	case size != r.word:
+	case k == kindInput:
+		if a&vague == 0 && (r.context.jni || r.isNear(a)) {
+			if v = r.worthKeeping(v); r.holds(v, lasting|1<<kindInput) {
+				r.postpone(a, v)
+			}
+		}
+	case k == kindHeap, r.accessOf(a) == image.Writable:
+		r.storeShared(a&^vague, v)
+	}
+}
+
+func (r *run) storeShared(address, v value) {
+	if v = r.worthKeeping(v); r.holds(v, 1<<kindInput) {
+		r.postpone(address, v)
+	} else {
+		r.share(address, v)
+	}
+}
+
+// isNear reports whether an input is an argument, or is loaded straight through one.
+func (p *Program) isNear(a value) bool { return p.inputs.items[a.index()].depth <= 1 }
+
+// worthKeeping returns v as others may read it. An input that has been through sums or joins is most likely a number.
+func (r *run) worthKeeping(v value) value {
+	if v.kind() == kindInput && (v&(open|vague) != 0 && !r.context.jni || r.inputs.items[v.index()].depth > 2) {
+		return unknown
+	}
+	return r.outward(v)
+}
+
+// outward returns what a value means outside the running function.
+func (r *run) outward(v value) value {
+	const private kinds = 1<<kindLocal | 1<<kindCaller
+	switch {
+	case v == nothing:
+		return null | soft
+	case !r.holds(v, private):
+		return v
+	}
+	return r.join(r.only(v, ^private), unknown)
+}
+
+// postpone leaves a store to the callers.
+func (r *run) postpone(address, v value) {
+	for i := range r.effects {
+		if e := &r.effects[i]; e.address == address {
+			e.v = r.widen(e.v, v)
+			return
+		}
+	}
+	const maxEffects, maxJNIEffects = 16, 512
+	if len(r.effects) < maxEffects || len(r.effects) < maxJNIEffects && r.holds(v, jniKinds) {
+		r.effects = append(r.effects, effect{address, v})
+	} else if address.kind() != kindInput {
+		r.share(address, r.join(r.only(v, lasting), unknown))
+	}
+}
+
+// escape notes that other code may now have a pointer into the stack.
+func (r *run) escape(s *state, v value) {
+	if !r.holds(v, 1<<kindLocal) {
+		return
+	}
+	var one [1]value
+	for _, a := range r.atomsOf(v, &one) {
+		if a.kind() == kindLocal && inStack(a.offset()) {
+			s.escaped = min(s.escaped, int32(a.offset()))
+		}
+	}
+}
+
+// copyMemory follows the pointers in a block of memory that is copied.
+func (r *run) copyMemory(s *state, to, from, length value) {
+	const maxWords, maxInputWords = 512, 16
+	if !length.is(kindInteger) || length.offset() <= 0 || to == unknown {
+		return
+	}
+	words := min(length.offset()/int64(r.word), maxWords)
+	if !r.holds(from, 1<<kindImage|1<<kindLocal) {
+		words = min(words, maxInputWords)
+	}
+	r.steps -= int(words)
+	for i := range words {
+		offset := i * int64(r.word)
+		r.store(s, r.plus(to, offset), r.word, r.load(s, r.plus(from, offset), r.word, false))
+	}
+}
+
+// touch notes an access to memory.
+func (r *run) touch(address value, read, write bool) {
+	if address.kind() <= kindInteger && address != null && address != nothing || address&open != 0 {
+		r.unknownRead, r.unknownWrite = r.unknownRead || read, r.unknownWrite || write
+	}
+	var one [1]value
+	for _, a := range r.atomsOf(address, &one) {
+		var f Fact
+		switch k := a.kind(); {
+		case k == kindInput:
+			r.touchInput(a.index(), read, write)
+			continue
+		case k == kindHeap:
+			site := r.sites.items[a.index()]
+			f = Fact{Kind: HeapAccess, Library: int32(site.library.index), Address: site.call.Last}
+		case k == kindImported:
+			f = Fact{Kind: GlobalAccess, Name: Name(a.index())}
+		case r.accessOf(a) == image.Writable:
+			f = Fact{Kind: GlobalAccess, Library: int32(a.index()), Address: uint64(a.offset())}
+		default:
+			continue
+		}
+		if read {
+			r.note(f)
+		}
+		if f.Write = true; write {
+			r.note(f)
+		}
+	}
+}
+
+func (r *run) touchInput(index int, read, write bool) {
+	for i := range r.accesses {
+		if a := &r.accesses[i]; a.input == int32(index) {
+			a.read, a.write = a.read || read, a.write || write
+			return
+		}
+	}
+	const maxAccesses = 12
+	if len(r.accesses) < maxAccesses || index < stackInput {
+		r.accesses = append(r.accesses, access{int32(index), read, write})
+	} else {
+		r.touch(unknown, read, write)
+	}
+}

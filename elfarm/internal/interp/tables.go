@@ -1,0 +1,145 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/dexwright/dexwright/elfarm/internal/code"
+)
+
+// A jump table is read by running its block again for each index, so no pattern of instructions need be known.
+
+// A tableProbe watches the current block for a load from constant memory at an unknown index.
+type tableProbe struct {
+	from *state // at the start of the block
+	read bool
+	// Of the last such load: where the table starts, the size of an entry, and the length that the code has checked.
+	start       value
+	size, cases int64
+	// forced is the index that such a load uses, or -1. While it is not, the block's exit only sets target.
+	forced int64
+	target value
+}
+
+type jumpTable struct {
+	targets []*code.Block
+	// whole reports whether the table's length is known.
+	whole bool
+}
+
+// followTable takes s to each case of the jump table that ends the current block, and reports whether there is one.
+func (r *run) followTable(s *state) bool {
+	table, ok := r.library.tables[r.block]
+	if !ok {
+		if table = r.readTable(int64(s.cases)); len(table.targets) == 0 {
+			return false
+		}
+		r.library.tables[r.block] = table
+	}
+	if !table.whole {
+		r.note(r.here(Unresolved))
+	}
+	s.cases = 0
+	for _, to := range table.targets {
+		r.jump(s, to)
+	}
+	return true
+}
+
+func (r *run) readTable(cases int64) (table jumpTable) {
+	const maxCases = 4096
+	probe, b, l := r.table, r.block, r.library
+	s := r.newState()
+	defer func() { r.table, r.at, r.states = probe, position{l, b}, append(r.states, s) }()
+	if probe.read {
+		cases = probe.cases
+	}
+	low, high := l.Image.Extent(b.Last)
+	// A table that follows its jump ends where the first case begins.
+	inline := probe.read && uint64(probe.start.offset()) >= b.Last && uint64(probe.start.offset()) < high
+	end := high
+	for i := int64(0); i < maxCases; i++ {
+		if i == cases && cases > 0 || inline && uint64(probe.start.offset()+(i+1)*probe.size) > end {
+			table.whole = true
+			break
+		}
+		s.copyFrom(probe.from)
+		r.table = tableProbe{forced: i, target: nothing}
+		r.execute(s, 0)
+		target := r.table.target
+		if !probe.read && target.kind() == kindImage { // A list of branches, as after add pc, pc, r0, lsl #2.
+			if target = target.at(target.offset()+4*i) &^ vague; cases == 0 {
+				break
+			}
+		}
+		address := uint64(target.offset())
+		if !target.is(kindImage) || !r.isOwnCode(target) {
+			break
+		}
+		if inline && address&^1 >= uint64(probe.start.offset()) && address&^1 < uint64(probe.start.offset()+(i+1)*probe.size) {
+			table.whole = true // The entry is padding.
+			break
+		}
+		if cases == 0 && (address < low || address >= high) && !l.code.At(address).Entry {
+			break
+		}
+		if address > b.Last {
+			end = min(end, address&^1)
+		}
+		if to := l.code.At(address); !slices.Contains(table.targets, to) {
+			table.targets = append(table.targets, to)
+		}
+	}
+	return table
+}
+
+// loadEntry loads from constant memory at an unknown index.
+func (r *run) loadEntry(s *state, address value, size uint8, signed bool) value {
+	start := address &^ vague
+	if r.table.forced >= 0 {
+		r.table.read = true
+		return r.constant(r.plus(start, r.table.forced*int64(size)), size, signed)
+	}
+	r.table.read, r.table.start, r.table.size, r.table.cases = true, start, int64(size), int64(s.cases)
+	if size != r.word {
+		return unknown
+	}
+	return r.pointersFrom(start, int(s.cases))
+}
+
+// pointersFrom returns the pointers in a table of unknown length, or of count words. Where the first is to code, it
+// leaves out those that are not, which are the other fields of a row.
+func (r *run) pointersFrom(start value, count int) value {
+	l, address := r.place(start)
+	first, ok := r.pointerAt(l, address)
+	if !ok {
+		return unknown
+	}
+	var buffer [64]value
+	atoms, mixed := buffer[:0], false
+	for i := 0; len(atoms) < len(buffer) && (i < count || count == 0 || mixed); i++ {
+		v, ok := r.pointerAt(l, address+uint64(i)*uint64(r.word))
+		if !ok || v == unknown {
+			break
+		}
+		if r.isCallable(v) != r.isCallable(first) {
+			mixed = true
+			continue
+		}
+		atoms = append(atoms, v)
+	}
+	if len(atoms) == 0 {
+		return unknown
+	}
+	if mixed || len(atoms) != count {
+		return r.gather(atoms) | open
+	}
+	return r.gather(atoms)
+}
+
+func (p *Program) isCallable(a value) bool {
+	return a.kind() == kindImported || p.isCode(a)
+}
+
+func (p *Program) isCode(a value) bool {
+	return a.kind() == kindImage && p.libraries[a.index()].code.Holds(uint64(a.offset()))
+}
