@@ -17,6 +17,7 @@ import (
 	"github.com/dexwright/dexwright/internal/report/html"
 	"github.com/dexwright/dexwright/internal/report/perfetto"
 	"github.com/dexwright/dexwright/internal/report/pprof"
+	"github.com/dexwright/dexwright/profile"
 )
 
 type reportFormat struct {
@@ -41,6 +42,9 @@ var reportFormats = []reportFormat{
 	{name: "pprof", write: func(w io.Writer, r *coverage.Report, o report.Options) error { return pprof.Write(w, r, o.Title) }, binary: true},
 	{name: "perfetto", write: func(w io.Writer, r *coverage.Report, _ report.Options) error { return perfetto.Write(w, r) }, binary: true},
 }
+
+// otherExtensions are those of the formats other than text.
+var otherExtensions = []string{".json", ".info", ".lcov", ".xml", ".html", ".gz", ".pprof", ".pftrace"}
 
 // A reportJob is the command line of report.
 type reportJob struct {
@@ -70,6 +74,9 @@ func reportCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 	flags.StringVar(&j.before.Mapping, "diff-mapping", "", "the mapping `FILE` of that build")
 	return func(ctx context.Context, args []string) error {
 		j.format, j.after.App, j.after.Recordings = reportFormats[slices.Index(names, *format)], args[0], args[1:]
+		if ext := filepath.Ext(j.output); !flags.Changed("format") && slices.Contains(otherExtensions, ext) {
+			warn(j.output + " gets a text report: choose another kind with --format")
+		}
 		if err := j.check(); err != nil {
 			return err
 		}
@@ -134,8 +141,9 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if warn(j.after.Sources.Warnings()...); j.format.lines {
-		warn(report.SourceWarnings(r)...)
+	warn(slices.Concat(j.after.Sources.Warnings(), report.SourceWarnings(r, j.format.lines))...)
+	if j.format.lines || j.format.code || j.gate.IsSet() || r.Profile.Mode == profile.Coverage {
+		warn(report.CoverageWarnings(r)...)
 	}
 	options := report.Options{Title: filepath.Base(j.after.App), Top: int(j.top)}
 	write := func(w io.Writer) error {

@@ -1,6 +1,17 @@
 package mapping
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// Unrelated reports whether the mapping is R8's, while an app's marks say that it is a debug build which R8 never saw.
+func (m *Map) Unrelated(marks []string) bool {
+	return m.id != "" && len(marks) > 0 && !slices.ContainsFunc(marks, func(mark string) bool {
+		return !strings.HasPrefix(mark, "~~D8{") || !strings.Contains(mark, `"compilation-mode":"debug"`)
+	})
+}
 
 // Fits reports whether a dex file may be from the mapping's build, going by the markers that R8 leaves in it.
 func (m *Map) Fits(dex []byte) bool {

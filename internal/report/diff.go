@@ -51,11 +51,12 @@ type side struct {
 // compare matches methods by their original names, so the runs may be of different builds.
 func compare(before *Baseline, after *coverage.Report) []*change {
 	counted := before.counted && after.Profile.Mode != profile.Coverage
-	changes := []*change{}
+	changes, kept := []*change{}, map[*sketch]bool{}
 	for f := range after.Files() {
 		path := f.Path()
 		for m := range f.Methods() {
 			old, now := before.methods[m.Member], sketchOf(m, path)
+			kept[old] = true
 			c := &change{File: path, Before: old.shown(counted), After: now.shown(counted), member: m.Member, file: f}
 			if c.judge(old, now, m); c.Code != same || *c.Before != *c.After || c.rebranched || len(c.Lost) > 0 {
 				changes = append(changes, c)
@@ -63,7 +64,7 @@ func compare(before *Baseline, after *coverage.Report) []*change {
 		}
 	}
 	for member, old := range before.methods {
-		if after.Method(coverage.Place{Member: member}) == nil {
+		if !kept[old] {
 			changes = append(changes, &change{File: old.file, Code: removed, Before: old.shown(counted), member: member})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/appcode"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/internal/words"
@@ -39,6 +40,10 @@ func Load(in Input) (*coverage.Report, error) {
 		return nil, err
 	}
 	defer app.Close()
+	o := coverage.Options{Sources: in.Sources, Unfiltered: in.Unfiltered}
+	if o.Marks, err = appcode.Marks(app); err != nil {
+		return nil, err
+	}
 	p, err := profile.Read(app, in.Recordings...)
 	if err != nil {
 		return nil, err
@@ -47,7 +52,6 @@ func Load(in Input) (*coverage.Report, error) {
 		return nil, err
 	}
 	dropAnnotationValues(p)
-	o := coverage.Options{Sources: in.Sources, Unfiltered: in.Unfiltered}
 	if in.Mapping != "" {
 		if o.Names, err = ReadMapping(in.Mapping, app); err != nil {
 			return nil, err
@@ -56,6 +60,9 @@ func Load(in Input) (*coverage.Report, error) {
 	r, err := coverage.New(p, o)
 	if err == nil && o.Names != nil {
 		r.Warnings = slices.Concat(o.Names.Warnings(), r.Warnings)
+		if o.Names.Unrelated(o.Marks) {
+			r.Warnings = append(r.Warnings, in.Mapping+" is from R8, but the app is a debug build by D8, so lines may be wrong: leave out --mapping")
+		}
 	}
 	return r, err
 }
@@ -95,18 +102,27 @@ func ReadMapping(path string, app *apk.App) (*mapping.Map, error) {
 	return names, nil
 }
 
-// SourceWarnings tells what a reader of the report's lines will trip over.
-func SourceWarnings(r *coverage.Report) (warnings []string) {
+// SourceWarnings tells what a reader of the report's lines will trip over. Only one that needs every file is told of
+// some that are missing, since the sources of libraries nearly always are.
+func SourceWarnings(r *coverage.Report, needsEveryFile bool) (warnings []string) {
 	files, missing, example := 0, 0, ""
 	for f := range r.Files() {
 		if files++; f.Source == nil {
 			missing, example = missing+1, cmp.Or(example, f.Path())
 		}
 	}
-	if len(r.Roots()) > 0 && missing > 0 {
+	if len(r.Roots()) > 0 && missing > 0 && (needsEveryFile || missing == files) {
 		warnings = append(warnings, fmt.Sprintf("no --source folder has %s of %s, such as %s",
 			words.Number(missing), words.Count(files, "file"), example))
 	}
+	if needsEveryFile && r.Counters.Lines.Total() == 0 {
+		warnings = append(warnings, "the app has no line numbers: measure a debug build, or give --mapping")
+	}
+	return warnings
+}
+
+// CoverageWarnings tells what makes the report's coverage less than true.
+func CoverageWarnings(r *coverage.Report) (warnings []string) {
 	if r.Unmapped {
 		warnings = append(warnings, "the app has no source maps, so code that Kotlin inlined may have lines past a file's end: give --source")
 	}

@@ -22,6 +22,8 @@ type Options struct {
 	Names *mapping.Map
 	// Sources supplies the source files.
 	Sources *Sources
+	// Marks tell how the dex files were built that do not say so themselves. Package appcode finds them.
+	Marks []string
 	// Unfiltered makes generated code count like any other.
 	Unfiltered bool
 }
@@ -102,7 +104,7 @@ func (b *builder) identify() []*Code {
 			}
 			if facts[key] = c.class; class != nil {
 				if _, known := compilers[class.Pool]; !known {
-					compilers[class.Pool] = compilerOf(class.Pool)
+					compilers[class.Pool] = compilerOf(class.Pool, b.options.Marks)
 				}
 				c.class.compiler = compilers[class.Pool]
 			}

@@ -1,7 +1,11 @@
 package coverage_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/adler32"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +16,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/report/coverage"
@@ -133,5 +138,56 @@ func TestOutlinedCodeCountsWhereRetracePutsIt(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" || len(want) != 1+22*3 {
 		t.Errorf("of %d lines, -retrace +ours:\n%s", len(want), diff)
+	}
+}
+
+func firstDex(t *testing.T, path string) []byte {
+	t.Helper()
+	app, err := apk.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer app.Close()
+	dex, err := app.Parts()[0].ReadFile("classes.dex")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dex
+}
+
+// Gradle's builds have dex files like the second one here.
+func TestAnUnmarkedDexFileIsBuiltLikeTheRest(t *testing.T) {
+	t.Parallel()
+	dex, marked := firstDex(t, built(t, "debug.zip")), firstDex(t, testapks.App(t, "appium-uiautomator2-server-debug-androidTest.apk"))
+	unmarked := bytes.Replace(dex, []byte(`~~D8{"backend":"dex","compilation-mode"`), []byte(`~~D8("backend":"dex","compilation-XXXX"`), 1)
+	binary.LittleEndian.PutUint32(unmarked[8:], adler32.Checksum(unmarked[12:]))
+	lines := func(files ...[]byte) int {
+		var zipped bytes.Buffer
+		z := zip.NewWriter(&zipped)
+		for i, data := range files {
+			w, _ := z.Create([]string{"classes.dex", "classes2.dex"}[i])
+			_, _ = w.Write(data)
+		}
+		if err := z.Close(); err != nil {
+			t.Fatal(err)
+		}
+		out := instrument(t, write(t, "app.zip", zipped.String()), rewrite.Options{Include: []string{"Main**", "Cases**"}})
+		return load(t, report.Input{App: out, Recordings: []string{write(t, "empty.dwrec", "")}}).Counters.Lines.Total()
+	}
+	if want, alone, got := lines(dex), lines(unmarked), lines(marked, unmarked); got != want || alone >= want {
+		t.Errorf("%d lines count, want %d; taken for dx's, %d", got, want, alone)
+	}
+}
+
+func TestTheMappingOfAReleaseBuildIsDoubtedForADebugBuild(t *testing.T) {
+	t.Parallel()
+	r, err := report.Load(report.Input{
+		App: instrument(t, built(t, "debug.zip"), rewrite.Options{}), Recordings: []string{write(t, "empty.dwrec", "")}, Mapping: built(t, "shrunk.map"),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "the app is a debug build") {
+		t.Errorf("the warnings are %q", r.Warnings)
 	}
 }

@@ -17,14 +17,26 @@ const (
 	dx                           // moves, constants and gotos may not, and all returns are one
 )
 
-// compilerOf goes by the mark that D8 and R8 leave among a dex file's strings.
-func compilerOf(pool *dexfmt.Pool) compiler {
-	n, found := pool.Len(dexfmt.StringRef), dx
+// compilerOf goes by the marks that D8 and R8 leave among a dex file's strings, or if it has none by the app's.
+func compilerOf(pool *dexfmt.Pool, appMarks []string) compiler {
+	var marks []string
+	n := pool.Len(dexfmt.StringRef)
 	text := func(i int) string { return pool.String(dexfmt.StringID(i)) }
 	for i := sort.Search(n, func(i int) bool { return text(i) >= "~~" }); i < n && strings.HasPrefix(text(i), "~~"); i++ {
-		if strings.Contains(text(i), `"compilation-mode":"release"`) {
+		marks = append(marks, text(i))
+	}
+	if own := markedBy(marks); own != dx {
+		return own
+	}
+	return markedBy(appMarks)
+}
+
+func markedBy(marks []string) compiler {
+	found := dx
+	for _, mark := range marks {
+		if strings.Contains(mark, `"compilation-mode":"release"`) {
 			return releaseBuild
-		} else if strings.Contains(text(i), `"compilation-mode":"debug"`) {
+		} else if strings.Contains(mark, `"compilation-mode":"debug"`) {
 			found = debugBuild
 		}
 	}

@@ -126,5 +126,8 @@ func TestCodeWithoutLinesIsInTheXML(t *testing.T) {
 	if c := r.Counters; c.Lines.Total() != 0 || c.Methods.Missed == 0 || c.Branches.Missed == 0 {
 		t.Errorf("%+v", c)
 	}
+	if warnings := report.SourceWarnings(r, true); len(warnings) != 1 || !strings.Contains(warnings[0], "no line numbers") {
+		t.Errorf("the warnings are %q", warnings)
+	}
 	validate(t, r)
 }
