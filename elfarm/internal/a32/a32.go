@@ -57,7 +57,7 @@ func lift(e *arm32.Emitter, w uint32, in *instruction) {
 		e.Forget(first, false)
 		e.Forget(second, flags && in.form == forgetLong)
 	case checksum:
-		e.Require(w>>21&3 != 3)
+		e.Require(w>>21&3 != 3 && arm32.RegAt(w, 16) != arm32.PC && arm32.RegAt(w, 0) != arm32.PC)
 		e.Forget(arm32.RegAt(w, 12), false)
 	case writeStatus:
 		if arm32.Bit(w, 19) {

@@ -154,16 +154,20 @@ var gaps = arm32.Table[form]{KeyShift: 20, Rows: []arm32.Row[form]{
 	{"1111 0100 xxx0 xxxx xxxx xxxx xxxx xxxx", extension},
 	{"cccc 110x xxxx xxxx xxxx xxxx xxxx xxxx", extension}, // VFP, coprocessors
 	{"cccc 1110 xxxx xxxx xxxx xxxx xxxx xxxx", extension},
-	{"1111 0001 0000 iiM0 0000 000A IF0m mmmm", noEffect}, // cps, which user mode ignores
+	{"1111 0001 0000 1iM0 0000 000A IF0m mmmm", noEffect}, // cpsie and cpsid, which user mode ignores
+	{"1111 0001 0000 0010 0000 0000 000m mmmm", noEffect}, // cps
 	{"1111 0101 0111 1111 1111 0000 0111 0000", noEffect}, // sb
 	{"1111 xxxx xxxx xxxx xxxx xxxx xxxx xxxx", undefined},
-	{"1110 0111 1111 iiii iiii iiii 1111 iiii", trap},     // udf
-	{"1110 0001 0000 iiii iiii iiii 0111 iiii", trap},     // hlt
-	{"cccc 0011 0010 0000 1111 0000 oooo oooo", noEffect}, // nop and other hints
+	{"1110 0111 1111 iiii iiii iiii 1111 iiii", trap},      // udf
+	{"1110 0001 0000 iiii iiii iiii 0111 iiii", trap},      // hlt
+	{"cccc 0011 0010 0000 1111 0000 oooo oooo", noEffect},  // nop and other hints
+	{"cccc 00x1 0010 0000 xxxx xxxx xxxx xxxx", undefined}, // an msr of no field
 	{"cccc 0011 0010 mmmm 1111 iiii iiii iiii", writeStatus},
 	{"cccc 0001 0010 mmmm 1111 0000 0000 nnnn", writeStatus},
 	{"1110 0001 0ss0 nnnn dddd 00C0 0100 mmmm", checksum},
-	{"cccc 0001 1ssL nnnn dddd 11X0 1001 tttt", ordered}, // lda, stl, ldaex, stlex
+	{"cccc 0001 1ss1 nnnn tttt 11X0 1001 1111", ordered}, // lda, ldaex
+	{"cccc 0001 1ss0 nnnn 1111 1100 1001 tttt", ordered}, // stl
+	{"cccc 0001 1ss0 nnnn dddd 1110 1001 tttt", ordered}, // stlex
 }}
 
 // An instruction is what a word means, wherever it is.
@@ -176,6 +180,13 @@ type instruction struct {
 var armasmLock sync.Mutex
 
 func decode(word uint32) *instruction {
+	// armasm fails on a str whose index is r8 or above, but not on the strb with the same operands.
+	const strMask, strByRegister, byteBit = 0x0e500010, 0x06000000, 1 << 22
+	if word&strMask == strByRegister {
+		in := decode(word | byteBit)
+		in.access = arm32.STR
+		return in
+	}
 	var code [4]byte
 	binary.LittleEndian.PutUint32(code[:], word)
 	armasmLock.Lock()

@@ -71,14 +71,14 @@ var extensions = Table[form]{KeyShift: 20, Rows: []Row[form]{
 	{"1111 0100 1DL0 nnnn dddd ssNN iiii mmmm", oneLane},
 
 	// What ARMv8 put in the space of the unconditional coprocessor instructions.
-	{"1111 1110 0Dcc nnnn dddd 1000 NQM0 mmmm", vectorResult}, // vcmla by a lane
-	{"1111 1110 1Dcc nnnn dddd 1000 NQM0 mmmm", vectorResult},
-	{"1111 1110 0Doo nnnn dddd 1000 NQM1 mmmm", vectorResult}, // vfmal, vfmsl, vfma of bfloat16 by a lane
-	{"1111 1110 oDoo nnnn dddd 1101 NQMU mmmm", vectorResult}, // dot products by a lane
-	{"1111 110o oD1o nnnn dddd 1000 NQMo mmmm", vectorResult}, // vcmla, vfmal, vfmsl
-	{"1111 1100 1D0s nnnn dddd 1000 NQM0 mmmm", vectorResult}, // vcadd
-	{"1111 1101 1D0s nnnn dddd 1000 NQM0 mmmm", vectorResult},
-	{"1111 1100 oDo0 nnnn dddd 110o NQMU mmmm", vectorResult}, // dot and matrix products
+	{"1111 110r rD1s nnnn dddd 1000 NQM0 mmmm", vectorResult}, // vcmla
+	{"1111 1110 sDrr nnnn dddd 1000 NQM0 mmmm", vectorResult}, // vcmla by a lane
+	{"1111 110r 1D0s nnnn dddd 1000 NQM0 mmmm", vectorResult}, // vcadd
+	{"1111 1100 oD10 nnnn dddd 1000 NQM1 mmmm", vectorResult}, // vfmal, vfmsl
+	{"1111 1110 0D0o nnnn dddd 1000 NQM1 mmmm", vectorResult}, // vfmal, vfmsl by a lane
+	{"1111 11o0 0D11 nnnn dddd 1000 NTM1 mmmm", quadResult},   // vfmab, vfmat
+	{"1111 1100 oDo0 nnnn dddd 1100 N1MU mmmm", quadResult},   // matrix products
+	{"1111 11o0 oDo0 nnnn dddd 1101 NQMU mmmm", vectorResult}, // dot products
 	{"1111 1110 0Dcc nnnn dddd 10ss N0M0 mmmm", floatResult},  // vsel
 	{"1111 1110 1D00 nnnn dddd 10ss NoM0 mmmm", floatResult},  // vmaxnm, vminnm
 	{"1111 1110 1D11 0000 dddd 1010 o1M0 mmmm", singleResult}, // vmovx, vins
@@ -98,13 +98,15 @@ var extensions = Table[form]{KeyShift: 20, Rows: []Row[form]{
 	{"1110 1110 oDoo nnnn dddd 10ss NoM0 mmmm", floatResult},
 
 	// Moves between core and SIMD registers.
-	{"1110 1110 000L nnnn tttt 1010 Nxx1 xxxx", moveSingle},
-	{"1110 1110 000L nnnn tttt 1001 Nxx1 xxxx", moveHalf},
-	{"1110 1110 1110 rrrr tttt 1010 xxx1 xxxx", noEffect},   // vmsr
-	{"1110 1110 1111 rrrr tttt 1010 xxx1 xxxx", readSystem}, // vmrs
-	{"1110 1110 1BQ0 dddd tttt 1011 D0E1 xxxx", duplicate},
-	{"1110 1110 0oo0 dddd tttt 1011 Doo1 xxxx", moveLane},
-	{"1110 1110 Uoo1 nnnn tttt 1011 Noo1 xxxx", moveLane},
+	{"1110 1110 000L nnnn tttt 1010 N001 0000", moveSingle},
+	{"1110 1110 000L nnnn tttt 1001 N001 0000", moveHalf},
+	{"1110 1110 1110 rrrr tttt 1010 0001 0000", noEffect},   // vmsr
+	{"1110 1110 1111 0001 1111 1010 0001 0000", readSystem}, // vmrs of a comparison's flags
+	{"1110 1110 1111 xxxx 1111 1010 0001 0000", undefined},
+	{"1110 1110 1111 rrrr tttt 1010 0001 0000", readSystem}, // vmrs
+	{"1110 1110 1BQ0 dddd tttt 1011 D0E1 0000", duplicate},
+	{"1110 1110 0oo0 dddd tttt 1011 Doo1 0000", moveLane},
+	{"1110 1110 Uoo1 nnnn tttt 1011 Noo1 0000", moveLane},
 	{"1110 1100 010L uuuu tttt 101s 00M1 mmmm", movePair},
 
 	// VFP loads and stores.
@@ -126,6 +128,9 @@ var extensions = Table[form]{KeyShift: 20, Rows: []Row[form]{
 // It tells apart the classes that write different registers, but accepts some undefined encodings within a class.
 func (e *Emitter) Extension(w uint32) {
 	t, u := RegAt(w, 12), RegAt(w, 16)
+	if w&0xfc000f00 == 0xec000900 { // half precision
+		e.Require(e.cond == ir.Always)
+	}
 	switch extensions.Find(w) {
 	case undefined:
 		e.Undefined()

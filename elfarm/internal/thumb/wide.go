@@ -52,6 +52,7 @@ func (d *decoder) wide(w uint32) {
 		d.Multiply(arm32.SUB, rd, rn, rm, rt, false)
 
 	case wideMultiple:
+		d.Require(arm32.Bit(w, 20) || !arm32.Bit(w, uint(arm32.SP)))
 		d.Multiple(bySize[2], rn, uint16(w), [...]arm32.Walk{arm32.IA, arm32.DB}[w>>24&1], arm32.Bit(w, 21))
 	case dual:
 		d.Require(rn != arm32.PC || arm32.Bit(w, 20))

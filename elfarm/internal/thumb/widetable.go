@@ -48,8 +48,11 @@ var wideTable = arm32.Table[wideForm]{KeyShift: 20, Rows: []arm32.Row[wideForm]{
 	{"1110 1000 0100 nnnn tttt dddd iiii iiii", exclusiveWord}, // strex
 	{"1110 1000 0101 nnnn tttt 1111 iiii iiii", exclusiveWord}, // ldrex
 	{"1110 1000 1101 nnnn 1111 0000 000H mmmm", tableBranch},
-	{"1110 1000 110L nnnn tttt uuuu 0110 dddd", wideUndefined},
-	{"1110 1000 110L nnnn tttt uuuu A1ss dddd", exclusive}, // strexb, ldrexd, stlex, ldaexh and so on
+	{"1110 1000 110x xxxx xxxx xxxx 0110 xxxx", wideUndefined},
+	{"1110 1000 1100 nnnn tttt 1111 A1ss dddd", exclusive}, // strexb, strexh, stlex
+	{"1110 1000 1101 nnnn tttt 1111 A1ss 1111", exclusive}, // ldrexb, ldrexh, ldaex
+	{"1110 1000 1100 nnnn tttt uuuu A111 dddd", exclusive}, // strexd, stlexd
+	{"1110 1000 1101 nnnn tttt uuuu A111 1111", exclusive}, // ldrexd, ldaexd
 	{"1110 1000 110L nnnn tttt 1111 1011 1111", wideUndefined},
 	{"1110 1000 110L nnnn tttt 1111 10ss 1111", ordered}, // stl, lda
 	{"1110 1001 U1WL nnnn tttt uuuu iiii iiii", dual},
@@ -62,12 +65,16 @@ var wideTable = arm32.Table[wideForm]{KeyShift: 20, Rows: []arm32.Row[wideForm]{
 	{"1111 0i10 1010 nnnn 0iii dddd iiii iiii", plainImmediate}, // subw, adr
 	{"1111 0i10 0100 iiii 0iii dddd iiii iiii", moveWide},
 	{"1111 0i10 1100 iiii 0iii dddd iiii iiii", moveTop},
+	{"1111 0011 x010 xxxx 0000 xxxx 00x1 xxxx", wideUndefined},
 	{"1111 0011 U0s0 nnnn 0iii dddd ii0i iiii", forgetResult}, // ssat, usat
 	{"1111 0011 U100 nnnn 0iii dddd ii0w wwww", extractBits},
 	{"1111 0011 0110 nnnn 0iii dddd ii0h hhhh", insertBits},
 
+	{"1111 0011 1000 xxxx 1000 0000 0000 0000", wideUndefined},
 	{"1111 0011 1000 nnnn 1000 mmmm 0000 0000", writeStatus},  // msr
-	{"1111 0011 1010 1111 1000 0iii oooo oooo", wideNoEffect}, // hints, cps
+	{"1111 0011 1010 1111 1000 0000 oooo oooo", wideNoEffect}, // hints
+	{"1111 0011 1010 1111 1000 01iM AIFm mmmm", wideNoEffect}, // cpsie and cpsid, which user mode ignores
+	{"1111 0011 1010 1111 1000 0001 000m mmmm", wideNoEffect}, // cps
 	{"1111 0011 1011 1111 1000 1111 0010 1111", wideNoEffect}, // clrex
 	{"1111 0011 1011 1111 1000 1111 01oo oooo", wideNoEffect}, // dsb, dmb, isb, sb
 	{"1111 0011 1100 mmmm 1000 1111 0000 0000", branchJazelle},
