@@ -161,7 +161,7 @@ var gaps = arm32.Table[form]{KeyShift: 20, Rows: []arm32.Row[form]{
 	{"1110 0111 1111 iiii iiii iiii 1111 iiii", trap},      // udf
 	{"1110 0001 0000 iiii iiii iiii 0111 iiii", trap},      // hlt
 	{"cccc 0011 0010 0000 1111 0000 oooo oooo", noEffect},  // nop and other hints
-	{"cccc 00x1 0010 0000 xxxx xxxx xxxx xxxx", undefined}, // an msr of no field
+	{"cccc 00x1 0010 0000 1111 xxxx xxxx xxxx", undefined}, // an msr of no field
 	{"cccc 0011 0010 mmmm 1111 iiii iiii iiii", writeStatus},
 	{"cccc 0001 0010 mmmm 1111 0000 0000 nnnn", writeStatus},
 	{"1110 0001 0ss0 nnnn dddd 00C0 0100 mmmm", checksum},

@@ -198,7 +198,9 @@ const (
 func (e *Emitter) Multiple(a Access, n Reg, list uint16, walk Walk, writeback bool) {
 	listsBase, listsPC := list>>n&1 != 0, list>>PC != 0
 	loadsBase := a.Loads() && listsBase
-	e.Require(list != 0 && !(loadsBase && writeback) && !(listsPC && e.thumb && !a.Loads()))
+	if list == 0 || loadsBase && writeback || listsPC && e.thumb && !a.Loads() {
+		e.Undefined()
+	}
 	base, size := e.reg(n), 4*int32(bits.OnesCount16(list))
 	offset := [...]int32{IA: 0, IB: 4, DA: 4 - size, DB: -size}[walk]
 	var offsetOfBase int32
