@@ -1,5 +1,5 @@
 // Package classfile reads the declarations in a Java class file, as chapter 4 of the Java Virtual Machine
-// Specification lays it out. It skips code and every other attribute.
+// Specification lays it out. Of the attributes it reads only the annotations of native methods.
 package classfile
 
 import (
@@ -26,6 +26,8 @@ type Class struct {
 type Method struct {
 	Name, Descriptor string
 	Static, Native   bool
+	// Annotations lists the types, like "Lcom/x/A;", of a native method's annotations that are hidden from reflection.
+	Annotations []string
 }
 
 const (
@@ -64,8 +66,13 @@ func Parse(data []byte) (*Class, error) {
 	}
 	for n := r.u16(); n > 0 && r.err == nil; n-- {
 		access, name, descriptor := r.u16(), r.text(r.u16()), r.text(r.u16())
-		class.Methods = append(class.Methods, Method{name, descriptor, access&accessStatic != 0, access&accessNative != 0})
-		r.skipAttributes()
+		m := Method{Name: name, Descriptor: descriptor, Static: access&accessStatic != 0, Native: access&accessNative != 0}
+		if m.Native {
+			m.Annotations = r.invisibleAnnotations()
+		} else {
+			r.skipAttributes()
+		}
+		class.Methods = append(class.Methods, m)
 	}
 	r.skipAttributes()
 	if r.err != nil {

@@ -1,14 +1,17 @@
 package classfile
 
 import (
+	"encoding/binary"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/dexwright/dexwright/testapks"
 )
@@ -23,7 +26,7 @@ const tiny = Magic + "\x00\x00\x00\x34" + "\x00\x07" +
 
 func TestParse(t *testing.T) {
 	got, err := Parse([]byte(tiny))
-	if diff := cmp.Diff(&Class{"p/A", []Method{{"f", "(I)V", true, true}}}, got); err != nil || diff != "" {
+	if diff := cmp.Diff(&Class{"p/A", []Method{{"f", "(I)V", true, true, nil}}}, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -43,6 +46,27 @@ func TestDamageIsAnError(t *testing.T) {
 	} {
 		if _, err := Parse([]byte(strings.Replace(tiny, c.old, c.new, 1))); err == nil || !strings.HasSuffix(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+// annotatedWith returns tiny with an annotation on its method, whose one element has the given value.
+func annotatedWith(value string) []byte {
+	body := "\x00\x01" + "\x00\x04\x00\x01" + "\x00\x05" + value
+	return []byte(strings.NewReplacer(
+		"\x01\x00\x01f", "\x01\x00\x1bRuntimeInvisibleAnnotations",
+		"\x00\x00\x00\x02hi", string(binary.BigEndian.AppendUint32(nil, uint32(len(body))))+body,
+	).Replace(tiny))
+}
+
+func TestDamagedAnnotationsAreErrors(t *testing.T) {
+	for value, want := range map[string]string{
+		"?\x00\x00":                       "unknown tag 63",
+		"I\x00\x00\x00":                   "do not take the 12 bytes",
+		strings.Repeat("[\x00\x01", 1000): "nested more than",
+	} {
+		if _, err := Parse(annotatedWith(value)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
@@ -70,7 +94,20 @@ public abstract class Odd implements Runnable, Cloneable {
     static final int LARGE = 1 << 20;
     static final String TEXT = "a\0b";
 
-    static native void plain();
+    @interface Bare {}
+
+    @interface Full {
+        int number();
+        String text();
+        Thread.State state();
+        Class<?> type();
+        Bare[] nested();
+    }
+
+    @Deprecated
+    @Full(number = 1, text = "a", state = Thread.State.NEW, type = Odd.class, nested = {@Bare, @Bare})
+    @Bare
+    static native void annotated();
 
     native long overloaded(int[][] a, String b);
 
@@ -129,9 +166,38 @@ func TestAgreesWithJavap(t *testing.T) {
 		t.Fatalf("read %d classes: %v", len(files), err)
 	}
 	listing := testapks.Run(t, "javap", slices.Concat([]string{"-J-Dfile.encoding=UTF-8", "-J-Dsun.stdout.encoding=UTF-8", "-p", "-s"}, files)...)
-	if diff := cmp.Diff(readListing(listing), got); diff != "" {
+	if diff := cmp.Diff(readListing(listing), got, cmpopts.IgnoreFields(Method{}, "Annotations")); diff != "" {
 		t.Errorf("-javap +ours:\n%s", diff)
 	}
+
+	verbose := []string{"-p", "-v"}
+	var annotations [][]string
+	for i, class := range got {
+		for _, m := range class.Methods {
+			if m.Native {
+				verbose, annotations = append(verbose, files[i]), append(annotations, m.Annotations)
+			}
+		}
+	}
+	want := readAnnotations(testapks.Run(t, "javap", slices.Compact(verbose)...))
+	if diff := cmp.Diff(want, annotations); diff != "" || len(slices.Concat(want...)) == 0 {
+		t.Errorf("annotations, -javap +ours:\n%s", diff)
+	}
+}
+
+// readAnnotations returns the invisible annotations of each native method in the output of javap -p -v.
+func readAnnotations(listing string) [][]string {
+	attribute := regexp.MustCompile(`(?m)^    RuntimeInvisibleAnnotations:\n(?:      .*\n)+`)
+	name := regexp.MustCompile(`(?m)^        (\w[\w.$]*)`)
+	var methods [][]string
+	for _, method := range regexp.MustCompile(`ACC_NATIVE.*\n(?:    .*\n)*`).FindAllString(listing, -1) {
+		var types []string
+		for _, match := range name.FindAllStringSubmatch(attribute.FindString(method), -1) {
+			types = append(types, "L"+strings.ReplaceAll(match[1], ".", "/")+";")
+		}
+		methods = append(methods, types)
+	}
+	return methods
 }
 
 // readListing reads the output of javap -p -s, in which each member is followed by a line with its descriptor.
@@ -153,7 +219,7 @@ func readListing(listing string) []Class {
 			} else if strings.ReplaceAll(name, ".", "/") == class.Name {
 				name = "<init>"
 			}
-			class.Methods = append(class.Methods, Method{name, words[1], slices.Contains(modifiers, "static"), slices.Contains(modifiers, "native")})
+			class.Methods = append(class.Methods, Method{name, words[1], slices.Contains(modifiers, "static"), slices.Contains(modifiers, "native"), nil})
 		}
 		previous = line
 	}
@@ -163,6 +229,7 @@ func readListing(listing string) []Class {
 // FuzzParse also checks that what follows a class does not change how it is read.
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(tiny))
+	f.Add(annotatedWith("[\x00\x01@\x00\x04\x00\x00"))
 	f.Add([]byte(strings.Replace(tiny, "\x00\x03p/A", "\x00\x08\xc0\x80\xed\xa0\xb5\xed\xb0\x80", 1)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		class, err := Parse(data)

@@ -124,51 +124,22 @@ func (r *Report) skip(l library, err error) error {
 	return nil
 }
 
+// analyze tries again without each library that turns out to be broken. That costs little, as elfarm checks them all
+// before it looks at any code.
 func (r *Report) analyze(ctx context.Context, name string, libraries []loaded, declarations []elfarm.Declaration) (ABI, error) {
-	result, err := together(ctx, libraries, declarations)
-	if err != nil {
-		if libraries, err = r.dropBroken(ctx, libraries); err != nil {
+	for {
+		result, err := elfarm.Analyze(ctx, convert(libraries, func(l loaded) elfarm.Library { return l.content }), declarations)
+		if err == nil {
+			return ABI{name, convert(libraries, func(l loaded) Library { return Library{l.content.Name, l.path, len(l.content.Data)} }), *result}, nil
+		}
+		i := slices.IndexFunc(libraries, func(l loaded) bool { return strings.HasPrefix(err.Error(), l.content.Name+": ") })
+		if i < 0 {
 			return ABI{}, err
 		}
-		if result, err = together(ctx, libraries, declarations); err != nil {
-			return ABI{}, fmt.Errorf("analysing the libraries for %s: %w", name, err)
+		reason := strings.TrimPrefix(err.Error(), libraries[i].content.Name+": ")
+		if err := r.skip(libraries[i].library, fmt.Errorf("is broken: %s", reason)); err != nil {
+			return ABI{}, err
 		}
+		libraries = slices.Delete(libraries, i, i+1)
 	}
-	abi := ABI{Name: name, Result: *result}
-	for _, l := range libraries {
-		abi.Libraries = append(abi.Libraries, Library{l.content.Name, l.path, len(l.content.Data)})
-	}
-	return abi, nil
-}
-
-// dropBroken returns the libraries that can be analysed by themselves.
-func (r *Report) dropBroken(ctx context.Context, libraries []loaded) ([]loaded, error) {
-	var sound []loaded
-	for _, l := range libraries {
-		_, err := together(ctx, []loaded{l}, nil)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if err == nil {
-			sound = append(sound, l)
-		} else if err := r.skip(l.library, fmt.Errorf("is broken: %s", strings.TrimPrefix(err.Error(), l.content.Name+": "))); err != nil {
-			return nil, err
-		}
-	}
-	return sound, nil
-}
-
-func together(ctx context.Context, libraries []loaded, declarations []elfarm.Declaration) (*elfarm.Result, error) {
-	if len(libraries) == 0 {
-		result := new(elfarm.Result)
-		for _, d := range declarations {
-			result.Unbound = append(result.Unbound, d.Method)
-		}
-		return result, nil
-	}
-	contents := make([]elfarm.Library, len(libraries))
-	for i, l := range libraries {
-		contents[i] = l.content
-	}
-	return elfarm.Analyze(ctx, contents, declarations)
 }

@@ -21,6 +21,12 @@ import (
 	"github.com/dexwright/dexwright/internal/appcode"
 )
 
+// ART heeds this annotation only if it is hidden from reflection.
+const (
+	criticalNative  = "Ldalvik/annotation/optimization/CriticalNative;"
+	buildVisibility = 0
+)
+
 // An Input is the native libraries of an app, and the native methods that it declares.
 type Input struct {
 	libraries     []library
@@ -89,7 +95,11 @@ func (in *Input) addApp(app *apk.App) error {
 			if m.Access&dexfmt.Native == 0 {
 				continue
 			}
-			if err := in.declare(class.Pool.MethodName(m.ID), m.Access&dexfmt.Static != 0); err != nil {
+			critical := slices.ContainsFunc(m.Annotations, func(a *dexfmt.Annotation) bool {
+				return a.Visibility == buildVisibility && class.Pool.Type(a.Type) == criticalNative
+			})
+			d := elfarm.Declaration{Method: class.Pool.MethodName(m.ID), Static: m.Access&dexfmt.Static != 0, Critical: critical}
+			if err := in.declare(d); err != nil {
 				return err
 			}
 		}
@@ -98,12 +108,12 @@ func (in *Input) addApp(app *apk.App) error {
 }
 
 // declare adds a native method. It bounds the names, as a small file can use one long name for thousands of methods.
-func (in *Input) declare(method string, static bool) error {
+func (in *Input) declare(d elfarm.Declaration) error {
 	const limit = 64 << 20
-	if in.declaredBytes += len(method); in.declaredBytes > limit {
+	if in.declaredBytes += len(d.Method); in.declaredBytes > limit {
 		return fmt.Errorf("the names of the native methods take more than %d MB; give the libraries alone", limit>>20)
 	}
-	in.declarations = append(in.declarations, elfarm.Declaration{Method: method, Static: static})
+	in.declarations = append(in.declarations, d)
 	return nil
 }
 

@@ -100,7 +100,7 @@ func checkFound(t *testing.T, in *Input, want ...string) {
 		got = append(got, inner(s.Path)+" "+reason)
 	}
 	for _, d := range in.declared() {
-		got = append(got, map[bool]string{true: "static "}[d.Static]+d.Method)
+		got = append(got, map[bool]string{true: "critical "}[d.Critical]+map[bool]string{true: "static "}[d.Static]+d.Method)
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
 		t.Error(diff)
@@ -210,6 +210,23 @@ func TestSeveralFilesTogether(t *testing.T) {
 	)
 	checkFound(t, in, "armeabi: armeabi/liba.so", "arm64-v8a: x86/misplaced.bin", "x86: libe.so",
 		"LA;->g()V", "LB;->g()V", "static LC;->f(I)V", "static LD;->f(I)V", "LE;->g()V")
+}
+
+func TestCriticalNativesInClassFilesAndDex(t *testing.T) {
+	t.Chdir(t.TempDir())
+	sources := []string{
+		write(t, "CriticalNative.java", []byte("package dalvik.annotation.optimization; public @interface CriticalNative {}")),
+		write(t, "A.java", []byte(`class A {
+			@interface Other {}
+			@Other @dalvik.annotation.optimization.CriticalNative static native int f(int i);
+			@Other static native int g(int i);
+		}`)),
+	}
+	testapks.Run(t, "javac", append([]string{"-d", "."}, sources...)...)
+	testapks.Run(t, "artdex", append([]string{"a.dex"}, sources...)...)
+	for _, path := range []string{"A.class", "a.dex"} {
+		checkFound(t, open(t, path), "critical static LA;->f(I)I", "static LA;->g(I)I")
+	}
 }
 
 func TestBadInputNamesTheFile(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dexwright/dexwright/elfarm"
 	"github.com/dexwright/dexwright/internal/classfile"
 )
 
@@ -123,7 +124,8 @@ func (in *Input) addClass(f file) error {
 		if !m.Native {
 			continue
 		}
-		if err := in.declare("L"+class.Name+";->"+m.Name+m.Descriptor, m.Static); err != nil {
+		d := elfarm.Declaration{Method: "L" + class.Name + ";->" + m.Name + m.Descriptor, Static: m.Static, Critical: slices.Contains(m.Annotations, criticalNative)}
+		if err := in.declare(d); err != nil {
 			return fmt.Errorf("%s: %w", f.path, err)
 		}
 	}
