@@ -105,12 +105,13 @@ func (j *reportJob) check() error {
 
 func (j *reportJob) run(ctx context.Context) (err error) {
 	// A large app's report holds hundreds of megabytes, which the collector would by default let double.
-	debug.SetGCPercent(35)
+	debug.SetGCPercent(25)
 	if j.after.Sources, err = coverage.FindSources(j.sources); err != nil {
 		return err
 	}
 	var inputs []string
 	load := func(in report.Input) (*coverage.Report, error) {
+		in.Untimed = j.format.lines || j.format.code || j.before.Recordings != nil
 		r, err := report.Load(in)
 		if err == nil && (j.format.lines || j.gate.IsSet() || j.before.Recordings != nil) {
 			err = report.NeedsCounts(r)

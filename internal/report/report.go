@@ -31,6 +31,8 @@ type Input struct {
 	Mapping    string   // or ""
 	Sources    *coverage.Sources
 	Unfiltered bool
+	// Untimed reads a trace as a run in mode paths, which takes less memory.
+	Untimed bool
 }
 
 // Load reads a run. The report's warnings include those of the mapping, and the profile has its own.
@@ -47,6 +49,9 @@ func Load(in Input) (*coverage.Report, error) {
 	p, err := profile.Read(app, in.Recordings...)
 	if err != nil {
 		return nil, err
+	}
+	if in.Untimed && p.Mode == profile.Trace {
+		p.Mode = profile.Paths
 	}
 	if err := p.ReadCode(app); err != nil {
 		return nil, err
