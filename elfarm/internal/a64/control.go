@@ -18,7 +18,8 @@ var controlRules = byOp(
 	lifts((*Lifter).ret, arm64asm.RET),
 	lifts((*Lifter).svc, arm64asm.SVC),
 	lifts((*Lifter).trap, arm64asm.BRK, arm64asm.HLT),
-	lifts((*Lifter).forgetRd, arm64asm.MRS, arm64asm.SYSL),
+	lifts((*Lifter).forgetRd, arm64asm.SYSL),
+	lifts((*Lifter).mrs, arm64asm.MRS),
 	lifts((*Lifter).msr, arm64asm.MSR),
 	// The hints include bti, paciasp, autiasp and xpaclri.
 	lifts((*Lifter).nothing, arm64asm.HINT, arm64asm.NOP, arm64asm.YIELD, arm64asm.WFE, arm64asm.WFI, arm64asm.SEV,
@@ -59,6 +60,13 @@ func (l *Lifter) blr()   { l.emit(ir.CallReg, 0, ir.Zero, l.reg(rn), immediate(0
 func (l *Lifter) ret()   { l.emit(ir.Return, 0, ir.Zero, l.reg(rn), immediate(0)) }
 func (l *Lifter) retaa() { l.emit(ir.Return, 0, ir.Zero, ir.LR, immediate(0)) }
 func (l *Lifter) svc()   { l.emit(ir.Syscall, 0, ir.Zero, ir.Zero, immediate(0)) }
+
+func (l *Lifter) mrs() {
+	const fromTPIDR = 0xd53bd040
+	if op := l.forget(l.reg(rd)); l.word&^maskD == fromTPIDR {
+		op.Kind = ir.Thread
+	}
+}
 
 func (l *Lifter) msr() {
 	const toNZCV = 0xd51b4200

@@ -24,18 +24,18 @@ type Block struct {
 	Ops  []ir.Op
 	// ID counts the library's blocks from 0.
 	ID int32
-	// Entry reports whether a function is known to start here.
+	// Entry reports whether a function is known to start here. The interpreter sets it for those that it finds.
 	Entry bool
 	// Broken reports whether the block ends in bytes that are no instruction.
 	Broken bool
 	// Inlined is for the interpreter to set, once it has run the function that starts here in place.
 	Inlined bool
 
-	conditional, padKnown bool
-	straight              shape
-	liveKnown             bool
-	live                  Set
-	next, target, pad     *Block
+	padKnown          bool
+	straight          shape
+	liveKnown         bool
+	live              Set
+	next, target, pad *Block
 }
 
 // Exit returns the operation that ends the block, or nil if control only falls through.
@@ -155,6 +155,7 @@ func (c *Code) decode(b *Block) {
 			b.Broken, ops = true, append(ops[:first], ir.Op{Kind: ir.Trap})
 			break
 		}
+		fuseAlignment(ops)
 		conditional := len(ops) > first && ops[first].Cond != ir.Always
 		if conditional {
 			conditionals++
@@ -175,7 +176,19 @@ func (c *Code) decode(b *Block) {
 	}
 	n := copy(c.spareOps, ops)
 	b.Ops, c.spareOps, c.scratch = c.spareOps[:n:n], c.spareOps[n:], ops
-	b.End, b.conditional = address|mode, conditionals > 0
+	b.End = address | mode
+}
+
+// fuseAlignment turns a shift right and back, with which Thumb-1 aligns its stack, into the mask that it is.
+func fuseAlignment(ops []ir.Op) {
+	if n := len(ops); n >= 2 && ops[n-1].Kind == ir.Shl && ops[n-2].Kind == ir.Shr {
+		right, left := &ops[n-2], &ops[n-1]
+		if right.B == ir.Zero && left.B == ir.Zero && right.Imm == left.Imm && right.Dst == left.A && left.A == left.Dst &&
+			right.Cond == ir.Always && left.Cond == ir.Always && right.Size == left.Size && left.Imm < 32 {
+			right.Kind, right.Imm = ir.And, -1<<right.Imm
+			left.Kind, left.Imm = ir.Or, 0
+		}
+	}
 }
 
 func (c *Code) lift(ops []ir.Op, bytes []byte, address uint64, it *thumb.IT) (out []ir.Op, length int, ok bool) {

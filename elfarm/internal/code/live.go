@@ -12,7 +12,8 @@ const (
 	// Flags stands for the condition flags.
 	Flags Set = 1 << ir.Registers
 
-	everything Set = 1<<32 - 1 | Flags
+	// Everything leaves out only the registers that last for one instruction.
+	Everything Set = 1<<32 - 1 | Flags
 )
 
 // Arguments returns the registers that a called function may read, with x8, which points to a large result.
@@ -46,9 +47,9 @@ func (c *Code) findLive(b *Block, depth int) Set {
 		return b.live
 	}
 	if depth > maxDepth {
-		return everything
+		return Everything
 	}
-	b.liveKnown, b.live = true, everything
+	b.liveKnown, b.live = true, Everything
 	live := c.liveAtExit(b, depth+1)
 	for i := len(b.Ops) - 1; i >= 0; i-- {
 		op := &b.Ops[i]
@@ -57,14 +58,14 @@ func (c *Code) findLive(b *Block, depth int) Set {
 		}
 		live |= reads(op)
 	}
-	b.live = live&everything | 1<<ir.SP
+	b.live = live&Everything | 1<<ir.SP
 	return b.live
 }
 
 func (c *Code) liveAtExit(b *Block, depth int) Set {
 	follow := func(to *Block) Set {
 		if to.Entry {
-			return everything
+			return Everything
 		}
 		return c.findLive(to, depth)
 	}
@@ -92,7 +93,7 @@ func (c *Code) liveAtExit(b *Block, depth int) Set {
 	case ir.Return:
 		live = 1
 	case ir.JumpReg:
-		live = everything
+		live = Everything
 	}
 	if exit.Cond != ir.Always {
 		live |= follow(c.Next(b))
@@ -105,7 +106,7 @@ func reads(op *ir.Op) (set Set) {
 		set = Flags
 	}
 	switch op.Kind {
-	case ir.Address, ir.Forget, ir.FromVector, ir.CopyVector, ir.ForgetVector, ir.Jump, ir.Call, ir.Trap:
+	case ir.Address, ir.Thread, ir.Forget, ir.FromVector, ir.CopyVector, ir.ForgetVector, ir.Jump, ir.Call, ir.Trap:
 		return set
 	case ir.Extend, ir.Insert, ir.ToVector, ir.JumpZero, ir.JumpNonzero, ir.JumpReg, ir.CallReg, ir.Return:
 		return set | 1<<op.A

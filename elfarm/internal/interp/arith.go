@@ -20,6 +20,10 @@ func (p *Program) compute(op ir.Kind, a, b value, size uint8) value {
 		return unknown
 	case op > ir.Sub && (ka == kindUnknown || kb == kindUnknown):
 		return unknown
+	case op == ir.Add && size == p.word && p.kindsOf(a) == 1<<kindHeap && p.outranksHandle(b):
+		return p.compute(op, b, unknown, size)
+	case op == ir.Add && size == p.word && p.kindsOf(b) == 1<<kindHeap && p.outranksHandle(a):
+		return p.compute(op, a, unknown, size)
 	case ka == kindSet && kb == kindSet && len(p.all[a.index()].atoms)*len(p.all[b.index()].atoms) > 16:
 		return unknown
 	case ka == kindSet:
@@ -54,6 +58,11 @@ func (p *Program) compute(op ir.Kind, a, b value, size uint8) value {
 		return p.align(op, a, b)
 	}
 	return unknown
+}
+
+// outranksHandle reports whether v is surely the pointer, in a sum with a number from Java that may be one too.
+func (p *Program) outranksHandle(v value) bool {
+	return p.kindsOf(v)&^(1<<kindImage|1<<kindLocal|1<<kindPrivate) == 0
 }
 
 // trust ranks the operands of a sum by how likely each is the pointer, and not the index.
@@ -113,16 +122,16 @@ func (p *Program) displace(pointer, amount value, sign int64) value {
 	switch k := pointer.kind(); {
 	case !pointers.has(k):
 		return unknown
-	case k == kindJavaData:
+	case k == kindPrivate, k == kindHeap && pointer&vague != 0:
 		return pointer
 	case amount.kind() != kindInteger:
-		return pointer | vague
+		return pointer.blur()
 	}
 	// A soft index may have changed. A JNI table's offset, or one that position-independent code adds to pc, has not.
 	const largestIndex = 4096
 	n := p.signed(amount)
 	if amount&marks != 0 && pointer.kind() != kindTable && -largestIndex < n && n < largestIndex {
-		return pointer | vague
+		return pointer.blur()
 	}
 	return pointer.at(pointer.offset() + sign*n)
 }
@@ -130,7 +139,7 @@ func (p *Program) displace(pointer, amount value, sign int64) value {
 // plus returns v + n.
 func (p *Program) plus(v value, n int64) value {
 	switch k := v.kind(); {
-	case n == 0 || k == kindUnknown || k == kindJavaData:
+	case n == 0 || k == kindUnknown || k == kindPrivate || k == kindHeap && v&vague != 0:
 		return v
 	case pointers.has(k):
 		return v.at(v.offset() + n)
@@ -153,10 +162,10 @@ func (p *Program) align(op ir.Kind, pointer, mask value) value {
 		return pointer.at(pointer.offset() | n)
 	case op == ir.And && -largest <= n && n < 0 && exact:
 		return pointer.at(pointer.offset() & n)
-	case op == ir.Or && 0 <= n && n < 16 && k == kindHeap:
+	case op == ir.Or && 0 <= n && n < 16 && pointer.is(kindHeap):
 		return pointer.at(pointer.offset() | n)
 	case op == ir.And && -largest <= n && n < 0:
-		return pointer | vague
+		return pointer.blur()
 	}
 	return unknown
 }
@@ -209,11 +218,18 @@ func (f flags) provided(set bool) flags {
 	return ^f
 }
 
-// flagsAfter returns the flags that a op b = result can leave.
-func flagsAfter(op ir.Kind, a, b, result value, size uint8) flags {
-	if !a.certain() || !b.certain() {
+// flagsAfter returns the flags that a op b can leave.
+func (p *Program) flagsAfter(op ir.Kind, a, b value, size uint8) (possible flags) {
+	if !a.certain() || !b.certain() || a == unknown || b == unknown {
 		return anyFlags
 	}
+	if a.kind() == kindSet {
+		for _, a := range p.all[a.index()].atoms {
+			possible |= p.flagsAfter(op, a, b, size)
+		}
+		return possible
+	}
+	result := p.compute(op, a, b, size)
 	shift := 64 - 8*size
 	comparable := a.kind() == kindInteger || op == ir.Sub && pointers.has(a.kind()) && a.offset() >= 0 && b.offset() >= 0
 	switch {

@@ -3,6 +3,7 @@ package interp
 import (
 	"math/bits"
 
+	"github.com/dexwright/dexwright/elfarm/internal/code"
 	"github.com/dexwright/dexwright/elfarm/internal/image"
 	"github.com/dexwright/dexwright/elfarm/internal/ir"
 )
@@ -22,6 +23,7 @@ func (r *run) invoke(s *state, target value) value {
 	if !sure {
 		resume = r.invokeUnknown(s)
 	}
+	r.inlined += maxInlined
 	for _, a := range atoms {
 		each.copyFrom(before)
 		switch {
@@ -30,9 +32,10 @@ func (r *run) invoke(s *state, target value) value {
 			s.copyFrom(each)
 			resume = link
 		default:
-			s.merge(each, 1<<32-1, r.joining, &r.spareCells)
+			s.merge(each, code.Everything, r.joining, &r.spareCells)
 		}
 	}
+	r.inlined -= maxInlined
 	r.states = append(r.states, before, each)
 	return resume
 }
@@ -75,9 +78,10 @@ const maxInlined = 5
 
 // invokeBlock calls the function at a block.
 func (r *run) invokeBlock(s *state, to position) value {
-	if r.inlined < maxInlined && to.library.code.Straight(to.block) {
+	if c := to.library.code; c.Straight(to.block) && (r.inlined == 0 || r.inlined < maxInlined && c.Leaf(to.block)) {
 		return r.inline(s, to)
 	}
+	to.block.Entry = true
 	link := s.regs[ir.LR]
 	if r.table.forced >= 0 || !r.callFunction(s, to.library.function(to.block)) {
 		return nothing
@@ -147,7 +151,7 @@ func (r *run) callFunction(s *state, f *function) bool {
 	}
 	r.clobber(s)
 	s.regs[0] = result
-	r.context.jni = r.context.jni || r.holds(result, jniKinds)
+	r.context.jni = r.context.jni || r.isJNI(result)
 	return c.result != nothing
 }
 
@@ -162,9 +166,10 @@ func (r *run) overwrite(s *state, address value) {
 }
 
 func (r *run) applyEffect(s *state, e effect) {
-	r.context.jni = r.context.jni || r.holds(e.v, jniKinds)
-	v := e.v.with(soft)
+	r.context.jni = r.context.jni || r.isJNI(e.v)
+	v := e.v
 	if e.address.is(kindLocal) {
+		v = v.with(soft)
 		// The callee may have stored on some paths only. What was there before stays, if it is of the same sort.
 		if old := r.load(s, e.address, r.word, false); r.holds(old, callables) && r.isCallable(old&^marks) {
 			v = r.join(old&^open, v)
@@ -191,6 +196,7 @@ func (r *run) evaluate(s *state, index int32) value {
 		v := r.evaluate(s, in.parent)
 		if v != unknown {
 			table := r.table
+			r.table.index = tableIndex{}
 			v = r.load(s, r.plus(v, int64(in.offset)), r.word, false)
 			r.table = table
 		}

@@ -131,7 +131,7 @@ func (p *Program) contextFor(f *function, bindings []binding, limit int) *Contex
 	}
 	c = f.newContext(bindings)
 	f.contexts[string(key)] = c
-	c.jni = slices.ContainsFunc(bindings, func(b binding) bool { return p.holds(b.v, jniKinds) })
+	c.jni = slices.ContainsFunc(bindings, func(b binding) bool { return p.isJNI(b.v) })
 	p.start(c)
 	return c
 }
@@ -150,66 +150,6 @@ func (p *Program) start(c *Context) {
 	if p.depth < maxDepth {
 		p.interpret(c)
 	} else {
-		p.invalidate(c)
+		p.invalidate(c, vital)
 	}
 }
-
-func (p *Program) invalidate(c *Context) {
-	if !c.dirty {
-		c.dirty = true
-		p.dirty.push(uint64(c.order), c)
-	}
-}
-
-// isCheap reports whether a context is run again even for a change that can only make its facts more exact.
-func (c *Context) isCheap() bool { return c.jni || c.runs < 4 && c.blocks <= 24 || c.runs == 0 }
-
-// publish replaces a context's summary, and tells its callers.
-func (p *Program) publish(c *Context, s summary) {
-	old := c.summary
-	c.summary = s
-	vital := s.result != old.result && old.result != unknown && old.result&open == 0 ||
-		p.holds(s.result, jniKinds) || slices.ContainsFunc(s.effects, func(e effect) bool { return p.holds(e.v, jniKinds) })
-	for _, caller := range c.callers {
-		if vital || caller.isCheap() {
-			p.invalidate(caller)
-			continue
-		}
-		caller.blurred = caller.blurred || !slices.Equal(old.accesses, s.accesses)
-		for _, e := range s.effects {
-			if e.address.kind() != kindInput && !slices.Contains(old.effects, e) {
-				p.share(e.address, unknown)
-			}
-		}
-	}
-}
-
-// maxRuns bounds how often a context is run again, after what it read or called has changed.
-func (c *Context) maxRuns() int {
-	if c.jni {
-		return 24
-	}
-	return 8
-}
-
-// Settle runs again whatever has read something that changed later, until nothing changes. Each round goes from callees
-// to callers, so that a caller is run once for all of them.
-func (p *Program) Settle() {
-	for c, ok := p.dirty.pop(); ok; c, ok = p.dirty.pop() {
-		p.rerun(c)
-	}
-}
-
-func (p *Program) rerun(c *Context) {
-	c.dirty = false
-	switch {
-	case c.runs >= c.maxRuns():
-		c.stale = "what it reads or calls was still changing after its last run"
-	case c.runs > 0 && p.steps <= 0:
-		c.stale = outOfSteps
-	default:
-		p.interpret(c)
-	}
-}
-
-const outOfSteps = "the bound on all work was reached"

@@ -12,16 +12,20 @@ func (r *run) execute(s *state, from int) {
 	r.caller = b
 	r.steps -= len(b.Ops) - from + 1
 	before := s.flags
+	if from == 0 {
+		r.watchIndexes()
+	}
 	for i := from; i < len(b.Ops); i++ {
 		op := &b.Ops[i]
 		if op.Cond != ir.Always {
 			holds := when[op.Cond]
+			if op.Kind.EndsBlock() && (before&holds == 0 || before&^holds == 0) {
+				r.progress.decided++
+			}
 			switch {
 			case s.flags&holds == 0:
-				r.decided = r.decided || op.Kind.EndsBlock() && s.flags == before
 				continue
 			case s.flags&^holds == 0:
-				r.decided = r.decided || op.Kind.EndsBlock() && s.flags == before
 			case op.Kind == ir.Jump:
 				cases := s.cases
 				s.assume(op.Cond, true)
@@ -55,9 +59,10 @@ func (r *run) execute(s *state, from int) {
 func (s *state) assume(cond ir.Cond, holds bool) {
 	switch {
 	case s.compared < 0:
+		s.cases = 0
 	case holds && (cond == ir.LS || cond == ir.LE), !holds && (cond == ir.HI || cond == ir.GT):
 		s.cases = s.compared + 1
-	case holds && cond == ir.CC, !holds && cond == ir.CS:
+	case holds && (cond == ir.CC || cond == ir.LT), !holds && (cond == ir.CS || cond == ir.GE):
 		s.cases = s.compared
 	default:
 		s.cases = 0
@@ -81,12 +86,15 @@ func (r *run) leave(s *state, op *ir.Op) {
 		if v.kind() == kindInput {
 			r.tested(v)
 		}
-		v, s.cases = r.extend(v, op.Size, false), 0
-		zero, nonzero := !neverNull(v) && (!v.is(kindInteger) || v&marks != 0 || v == null), v != null
+		s.cases = 0
+		outcomes := r.flagsAfter(ir.Sub, r.extend(v, op.Size, false), null, op.Size)
+		zero, nonzero := outcomes&flagZ != 0, outcomes&^flagZ != 0
 		if op.Kind == ir.JumpNonzero {
 			zero, nonzero = nonzero, zero
 		}
-		r.decided = r.decided || zero != nonzero
+		if zero != nonzero {
+			r.progress.decided++
+		}
 		if zero {
 			r.jump(s, c.Target(b))
 		}
@@ -142,7 +150,13 @@ func (r *run) jump(s *state, to *code.Block) {
 }
 
 func (r *run) isTailCall(s *state, to *code.Block) bool {
-	return s.regs[ir.SP] == stackTop && to != r.context.function.entry && (to.Entry || r.library.code.Stub(to))
+	entry := r.context.function.entry
+	if s.regs[ir.SP] != stackTop || to == entry {
+		return false
+	}
+	// Code before the function's start is another's, and so is what an epilogue jumps to.
+	return to.Entry || r.library.code.Stub(to) || to.Address < entry.Address && r.block.Address >= entry.Address ||
+		r.table.from.regs[ir.SP] != stackTop && r.block.Exit().Kind == ir.Jump && r.block.Exit().Cond == ir.Always
 }
 
 // jumpTo follows a jump to a computed target. If that is unknown, the jump's form says whether it returns. It spoils s.
@@ -195,7 +209,9 @@ func (r *run) callOp(s *state, op *ir.Op) value {
 	if op.Kind == ir.Call {
 		return r.invokeBlock(s, position{at.library, at.library.code.Target(at.block)})
 	}
-	r.walked = r.walked || target.is(kindImage)
+	if target.is(kindImage) {
+		r.progress.walked++
+	}
 	return r.invoke(s, target)
 }
 
@@ -217,8 +233,13 @@ func (r *run) inlineBlocks(s *state, at position, link value) value {
 	for c := at.library.code; ; at.block = c.Next(at.block) {
 		r.at = at
 		r.steps -= len(at.block.Ops) + 1
-		for i := range at.block.Ops {
-			switch op := &at.block.Ops[i]; op.Kind {
+		for i := 0; i < len(at.block.Ops); i++ {
+			op := &at.block.Ops[i]
+			if op.Cond != ir.Always {
+				i += r.stepConditionally(s, at.block.Ops[i:]) - 1
+				continue
+			}
+			switch op.Kind {
 			case ir.Jump:
 				return r.invokeBlock(s, position{at.library, c.Target(at.block)})
 			case ir.Call, ir.CallReg:
@@ -240,4 +261,26 @@ func (r *run) inlineBlocks(s *state, at position, link value) value {
 			}
 		}
 	}
+}
+
+// stepConditionally applies the leading operations that share a condition, and returns how many they are.
+func (r *run) stepConditionally(s *state, ops []ir.Op) int {
+	n := 1
+	for n < len(ops) && ops[n].Cond == ops[0].Cond && !ops[n-1].SetsFlags {
+		n++
+	}
+	holds := when[ops[0].Cond]
+	if s.flags&holds == 0 {
+		return n
+	}
+	skipped := r.newState()
+	skipped.copyFrom(s)
+	for i := range ops[:n] {
+		r.step(s, &ops[i])
+	}
+	if skipped.flags&^holds != 0 {
+		s.merge(skipped, code.Everything, r.joining, &r.spareCells)
+	}
+	r.states = append(r.states, skipped)
+	return n
 }

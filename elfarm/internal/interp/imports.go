@@ -12,10 +12,16 @@ type model struct {
 	// arguments has a letter for each: r or w if it points to memory that is read or written, b for both, and - for neither.
 	arguments string
 	action    action
-	// For callsBack: the argument that is called, and those that are passed to it; -1 is an unknown one.
+	// For callsBack: the argument that is called, and the arguments or other things that are passed to it.
 	callback int
 	passes   []int
 }
+
+const (
+	anything    = -1
+	threadValue = -2 // what pthread_setspecific was given
+	element     = -3 // a pointer into the array in argument 0
+)
 
 type action uint8
 
@@ -77,14 +83,14 @@ var modelRows = []struct {
 		pthread_mutex_destroy pthread_cond_signal pthread_cond_broadcast __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort`},
 	{model{arguments: "w", action: callsBack, callback: 2, passes: []int{3}}, `pthread_create`},
 	{model{arguments: "b", action: callsBack, callback: 1}, `pthread_once`},
-	{model{arguments: "w", action: callsBack, callback: 1, passes: []int{-1}}, `pthread_key_create`},
+	{model{arguments: "w", action: callsBack, callback: 1, passes: []int{threadValue}}, `pthread_key_create`},
 	{model{arguments: "b", action: callsBack, callback: 2, passes: []int{1}}, `_ZNSt6__ndk111__call_onceERVmPvPFvS2_E`},
-	{model{arguments: "b", action: callsBack, callback: 3, passes: []int{0, 0}}, `qsort`},
-	{model{arguments: "rr", action: callsBack, callback: 4, passes: []int{0, 1}}, `bsearch`},
+	{model{arguments: "b", action: callsBack, callback: 3, passes: []int{element, element}}, `qsort`},
+	{model{arguments: "rr", action: callsBack, callback: 4, passes: []int{0, anything}}, `bsearch`},
 	{model{action: callsBack, passes: []int{1}}, `__cxa_atexit __cxa_thread_atexit __cxa_thread_atexit_impl`},
 	{model{action: callsBack, callback: 1, passes: []int{0}}, `__aeabi_atexit`},
 	{model{action: callsBack}, `atexit`},
-	{model{action: callsBack, passes: []int{-1, -1, 1}}, `dl_iterate_phdr`},
+	{model{action: callsBack, passes: []int{anything, anything, 1}}, `dl_iterate_phdr`},
 	{model{action: callsBack, callback: 1}, `signal bsd_signal`},
 	{model{action: givesErrno}, `__errno __errno_location`},
 	{model{action: getsThreadValue}, `pthread_getspecific`},
@@ -156,8 +162,6 @@ func (r *run) callUnlisted(s *state) {
 
 func (r *run) act(s *state, m model) value {
 	first, second := r.argument(s, 0), r.argument(s, 1)
-	// One word stands for every key, since their numbers are not known.
-	threadValues := r.named(kindImported, "")
 	switch m.action {
 	case allocates:
 		return r.allocate()
@@ -175,7 +179,7 @@ func (r *run) act(s *state, m model) value {
 	case callsBack:
 		r.callBack(s, m)
 	case givesErrno:
-		return javaData // Like that, it is the thread's own.
+		return private
 	case getsThreadValue:
 		return r.join(r.loadShared(threadValues, nothing), unknown)
 	case setsThreadValue:
@@ -186,8 +190,7 @@ func (r *run) act(s *state, m model) value {
 	case findsSymbol:
 		return r.findSymbol(second)
 	case givesVMs:
-		r.context.jni = true
-		r.shareEnv()
+		r.context.jni, r.sharesEnv = true, true
 		r.store(s, first, r.word, javaVM|soft)
 	case makesSystemCall:
 		r.noteSystemCall(first)
@@ -195,6 +198,9 @@ func (r *run) act(s *state, m model) value {
 	}
 	return unknown
 }
+
+// threadValues is the one shared word that stands for every pthread key, since their numbers are not known.
+const threadValues = value(kindImported) << kindShift
 
 // callBack runs a function that the system is given, as if it were called at once.
 func (r *run) callBack(s *state, m model) {
@@ -206,15 +212,15 @@ func (r *run) callBack(s *state, m model) {
 	inner.copyFrom(s)
 	r.clobber(inner)
 	for i, n := range m.passes {
-		if n >= 0 {
+		switch n {
+		case anything:
+		case threadValue:
+			inner.regs[i] = r.join(r.loadShared(threadValues, nothing), unknown)
+		case element:
+			inner.regs[i] = r.compute(ir.Add, r.argument(s, 0), unknown, r.word)
+		default:
 			inner.regs[i] = r.argument(s, n)
 			r.escape(s, inner.regs[i])
-		}
-	}
-	if m.passes != nil && m.passes[0] == 0 && len(m.passes) == 2 {
-		// The elements of an array.
-		for i := range m.passes {
-			inner.regs[i] = r.compute(ir.Add, inner.regs[i], unknown, r.word)
 		}
 	}
 	at := r.at

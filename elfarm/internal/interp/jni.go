@@ -28,6 +28,7 @@ func (p *Program) jniFunction(a value) *jnispec.Function {
 // callJNI applies a JNI function to s, and reports whether it returns.
 func (r *run) callJNI(s *state, f *jnispec.Function) bool {
 	r.context.jni = true
+	r.noteJNI()
 	result, named := unknown, []string(nil)
 	// A function that waits for its caller to bind a name gives nothing, lest half a name be stored.
 	complete := true
@@ -58,7 +59,7 @@ func (r *run) callJNI(s *state, f *jnispec.Function) bool {
 	case jnispec.CopiesRef:
 		result = r.argument(s, 1)
 	case jnispec.LendsData:
-		result = javaData
+		result = private
 	case jnispec.Registers:
 		named = names(1, kindClass)
 		r.register(s, named)
@@ -120,8 +121,9 @@ func (r *run) namesIn(v value, k kind) (names []string, complete bool) {
 			complete = false
 		case a.kind() != k:
 		case k == kindImage:
-			name, ok = r.text(a)
-			r.walked = r.walked || ok
+			if name, ok = r.text(a); ok && len(atoms) == 1 {
+				r.walk(v)
+			}
 		default:
 			name, ok = r.nameOf(a), true
 		}
@@ -154,7 +156,11 @@ func (p *Program) text(a value) (string, bool) {
 func (p *Program) refer(k kind, names []string) value {
 	v := nothing
 	for _, name := range names {
-		v = p.join(v, p.named(k, name))
+		if name == unnamed {
+			v = p.join(v, unknown)
+		} else {
+			v = p.join(v, p.named(k, name))
+		}
 	}
 	return v
 }
@@ -198,11 +204,11 @@ func (r *run) useMembers(s *state, f *jnispec.Function, members []string) value 
 			if f.Type == 'J' && r.word == 4 {
 				argument = 4 // It starts at an even word.
 			}
-			for _, place := range r.handlePlaces(member, class) {
+			for _, place := range r.handlePlaces(f.Type, member, class) {
 				r.storeShared(place, r.only(r.argument(s, argument), 1<<kindHeap|1<<kindInput))
 			}
 		case f.Role == jnispec.GetsField && wide:
-			v = r.loadHandle(r.handlePlaces(member, class))
+			v = r.loadHandle(r.handlePlaces(f.Type, member, class))
 		case f.Type == 'L' && f.Role != jnispec.SetsField:
 			v = r.named(kindObject, member[strings.LastIndexAny(member, "):")+1:])
 		}
@@ -211,22 +217,25 @@ func (r *run) useMembers(s *state, f *jnispec.Function, members []string) value 
 	return result
 }
 
-// handlePlaces returns the words that keep the pointers which Java holds as numbers: those of each owner, such as a field
-// and then its class, and last those of the whole app.
-func (p *Program) handlePlaces(owners ...string) (places []value) {
+// handlePlaces returns the words that keep the pointers which Java holds as numbers of a type, I or J: those of each
+// owner, such as a field and then its class, and last those of the whole app.
+func (p *Program) handlePlaces(typ byte, owners ...string) (places []value) {
 	for _, owner := range append(owners, "") {
 		if !strings.HasPrefix(owner, unnamed) {
-			places = append(places, p.named(kindObject, owner))
+			places = append(places, p.named(kindObject, owner).at(int64(typ)))
 		}
 	}
 	return places
 }
 
-// loadHandle returns the pointers in the first of the places that has any. The number may also be no pointer at all.
+// loadHandle returns the pointers in the first of the places that has any. Those of the whole app are only a guess.
 func (r *run) loadHandle(places []value) value {
-	for _, place := range places {
-		if v := r.only(r.loadShared(place, nothing), 1<<kindHeap); v != nothing {
+	for i, place := range places {
+		v := r.only(r.loadShared(place, nothing), 1<<kindHeap)
+		if v != nothing && i == len(places)-1 {
 			return v | open
+		} else if v != nothing {
+			return v
 		}
 	}
 	return unknown

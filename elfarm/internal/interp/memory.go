@@ -32,7 +32,10 @@ func (r *run) loadAtom(s *state, a value, size uint8, signed bool) value {
 	case k == kindLocal:
 		return r.loadLocalArray(s, a.offset())
 	case k == kindHeap:
-		v := r.loadShared(a&^vague, nothing)
+		v := r.loadShared(heapWord(a), nothing)
+		if a&vague != 0 && r.context.jni {
+			v = r.join(v, r.loadShared(a&^vague, nothing))
+		}
 		if v == nothing {
 			return unknown
 		}
@@ -61,10 +64,16 @@ func (r *run) loadLocal(s *state, offset int64, size uint8, signed bool) value {
 	}
 	v, ok := s.get(int32(offset), size)
 	if !ok && offset >= 0 && offset%int64(r.word) == 0 && r.context.enter == nil {
-		v = r.input(r.inputs.number(input{stackInput, int32(offset), 1}))
+		// A bound number was put in a cell at the start, so this one has been overwritten.
+		if v = r.input(r.inputs.number(input{stackInput, int32(offset), 1})); r.kindsOf(v) == 1<<kindInteger {
+			v = unknown
+		}
 	}
-	if v.kind() == kindInput && size == 4 && r.word == 8 {
-		return v | soft
+	if v.kind() == kindInput && size < r.word {
+		if size == 4 {
+			return v | soft
+		}
+		r.tested(v)
 	}
 	return r.extend(v, size, signed)
 }
@@ -112,7 +121,7 @@ func (r *run) loadImage(s *state, a value, size uint8, signed bool) value {
 	case access == image.Unmapped:
 		return unknown
 	case access != image.Writable && a&vague != 0:
-		return r.loadEntry(s, a, size, signed)
+		return r.loadEntry(a, size, signed)
 	case access != image.Writable:
 		return r.constant(a, size, signed)
 	case size != r.word && (a&vague != 0 || !r.context.jni):
@@ -120,14 +129,29 @@ func (r *run) loadImage(s *state, a value, size uint8, signed bool) value {
 	case size != r.word:
 		return r.constant(a, size, signed).with(soft)
 	case a&vague != 0:
-		return r.join(r.loadShared(a&^vague, r.pointersFrom(a&^vague, 0)), unknown)
+		return r.join(r.loadShared(a&^vague, r.pointersFrom(a&^vague, r.table.index)), unknown)
 	}
 	initial := r.constant(a, size, signed)
 	v := r.loadShared(a, initial)
-	if v.kind() == kindInteger && !r.context.jni {
+	switch {
+	case v.kind() == kindInteger && !r.context.jni:
 		return unknown
+	case v == null|soft && r.unrolled > 0 && r.endsTable(a):
+		return null
 	}
 	return v
+}
+
+// endsTable reports whether a null word of initialised data comes soon after a pointer, as the last row of a table does.
+func (p *Program) endsTable(a value) bool {
+	const longestRow = 8
+	l, address := p.place(a)
+	for i := range uint64(longestRow) {
+		if _, ok := l.Image.Pointer(address - (i+1)*uint64(p.word)); ok {
+			return l.Image.Bytes(address) != nil
+		}
+	}
+	return false
 }
 
 // constant returns what a library holds at an address when it has just been loaded.
@@ -167,6 +191,9 @@ func (r *run) store(s *state, address value, size uint8, v value) {
 	if s.escaped != notEscaped && (address.kind() <= kindInteger || address&open != 0 || r.holds(address, 1<<kindInput) && s.escaped >= 0) {
 		s.soften(s.escaped)
 	}
+	if address.kind() == kindSet && address&open != 0 && r.holds(address, 1<<kindHeap) && !r.context.jni {
+		v = unknown
+	}
 	var one [1]value
 	for _, a := range r.atomsOf(address, &one) {
 		r.mayStore(s, a, size, v)
@@ -190,8 +217,23 @@ func (r *run) mayStore(s *state, a value, size uint8, v value) {
 			}
 		}
 	case k == kindHeap, r.accessOf(a) == image.Writable:
-		r.storeShared(a&^vague, v)
+		if v.is(kindLocal) && r.context.jni {
+			v = r.publishStack(s, v)
+		}
+		if k == kindHeap {
+			r.storeShared(heapWord(a), v)
+		} else {
+			r.storeShared(a&^vague, v)
+		}
 	}
+}
+
+// heapWord returns the shared word for a pointer into a block. One word stands for all at unknown offsets.
+func heapWord(a value) value {
+	if a&vague != 0 || a.offset() < 0 {
+		return a.base() | vague
+	}
+	return a
 }
 
 func (r *run) storeShared(address, v value) {
@@ -210,31 +252,38 @@ func (r *run) worthKeeping(v value) value {
 	if v.kind() == kindInput && (v&(open|vague) != 0 && !r.context.jni || r.inputs.items[v.index()].depth > 2) {
 		return unknown
 	}
+	// Pointers into the middle of blocks, as an allocator of the program's own hands out, would link every block to all.
+	if v.kind() == kindSet && v&open != 0 && !r.isJNI(v) || v.kind() == kindHeap && v&vague != 0 {
+		return unknown
+	}
+	if r.holds(v, jniKinds) && !r.isJNI(v) {
+		return unknown
+	}
 	return r.outward(v)
 }
 
 // outward returns what a value means outside the running function.
 func (r *run) outward(v value) value {
-	const private kinds = 1<<kindLocal | 1<<kindCaller
+	const own kinds = 1<<kindLocal | 1<<kindCaller
 	switch {
 	case v == nothing:
 		return null | soft
-	case !r.holds(v, private):
+	case !r.holds(v, own):
 		return v
 	}
-	return r.join(r.only(v, ^private), unknown)
+	return r.join(r.only(v, ^own), unknown)
 }
 
 // postpone leaves a store to the callers.
 func (r *run) postpone(address, v value) {
 	for i := range r.effects {
 		if e := &r.effects[i]; e.address == address {
-			e.v = r.widen(e.v, v)
+			e.v = r.join(e.v, v)
 			return
 		}
 	}
-	const maxEffects, maxJNIEffects = 16, 512
-	if len(r.effects) < maxEffects || len(r.effects) < maxJNIEffects && r.holds(v, jniKinds) {
+	const maxEffects, maxJNIEffects = 16, 96
+	if len(r.effects) < maxEffects || len(r.effects) < maxJNIEffects && r.isJNI(v) {
 		r.effects = append(r.effects, effect{address, v})
 	} else if address.kind() != kindInput {
 		r.share(address, r.join(r.only(v, lasting), unknown))
@@ -285,8 +334,11 @@ func (r *run) touch(address value, read, write bool) {
 			continue
 		case k == kindHeap:
 			site := r.sites.items[a.index()]
+			if site.call == nil {
+				continue
+			}
 			f = Fact{Kind: HeapAccess, Library: int32(site.library.index), Address: site.call.Last}
-		case k == kindImported:
+		case k == kindImported && r.nameOf(a) != "__stack_chk_guard":
 			f = Fact{Kind: GlobalAccess, Name: Name(a.index())}
 		case r.accessOf(a) == image.Writable:
 			f = Fact{Kind: GlobalAccess, Library: int32(a.index()), Address: uint64(a.offset())}

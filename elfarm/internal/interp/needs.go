@@ -49,7 +49,7 @@ func (r *run) dropCostlyNeeds() {
 
 // tested notes that a branch may depend on an argument.
 func (r *run) tested(v value) {
-	if v.index() < stackInput {
+	if v.index() < stackInput || r.inputs.items[v.index()].parent == stackInput {
 		r.need(v.index(), toTest)
 	}
 }
@@ -65,13 +65,23 @@ const (
 	maxTestedBlocks = 24
 )
 
+// room returns how many contexts c's function may have for its calls and tests.
+func (c *Context) room() int {
+	blocks := blocksForCalls
+	if c.jni {
+		blocks *= 16
+	}
+	return min(maxForCalls, blocks/max(c.blocks, 1))
+}
+
 // specialise returns the context of f that knows all that it needs to, of what the caller knows.
 func (r *run) specialise(s *state, f *function) *Context {
 	var buffer [16]binding
 	bindings := buffer[:0]
 	if r.context.jni {
-		for register, v := range s.regs[:r.argumentRegisters()] {
-			if r.holds(v, 1<<kindEnv) {
+		// The other registers often hold a stale one, so they wait to be needed.
+		for register, v := range s.regs[:2] {
+			if r.holds(v, 1<<kindEnv) && r.isJNI(v) {
 				bindings = append(bindings, binding{int32(register), r.only(v, 1<<kindEnv)&^marks | soft})
 			}
 		}
@@ -111,7 +121,7 @@ func (r *run) satisfy(s *state, c *Context, n need) (binding, int) {
 		}
 	}
 	v := r.evaluate(s, n.input)
-	if n.input > stackInput && v.kind() == kindInteger {
+	if r.inputs.items[n.input].parent != stackInput && n.input > stackInput && r.kindsOf(v) == 1<<kindInteger {
 		v |= soft
 	}
 	if r.holds(v, 1<<kindInput) {
@@ -129,26 +139,29 @@ func (r *run) satisfy(s *state, c *Context, n need) (binding, int) {
 			return binding{}, 0
 		}
 	}
+	if r.holds(v, jniKinds) && !r.isJNI(v) {
+		v = unknown
+	}
 	if n.why&toName == 0 && !r.holds(v, callables|1<<kindEnv|1<<kindInteger) {
 		return binding{}, 0
 	}
-	if r.holds(v, 1<<kindInput|1<<kindLocal|1<<kindCaller) {
-		v = r.join(r.only(v, lasting), unknown)
+	const useful = jniKinds | callables | 1<<kindInteger
+	if r.holds(v, ^useful) {
+		v = r.join(r.only(v, useful), unknown)
 	}
 	switch {
 	case r.holds(v, 1<<kindEnv):
 		return binding{n.input, r.only(v, 1<<kindEnv)&^marks | soft}, maxForNames
 	case n.why&toName != 0:
-		r.walked = r.walked || v.kind() == kindImage
+		if v.kind() == kindImage {
+			r.walk(v)
+		}
 		return binding{n.input, v}, maxForNames
 	case n.why&toCall != 0 && r.mayBeFunction(v):
+		return binding{n.input, v &^ soft}, c.room()
+	case n.why&toTest != 0 && r.kindsOf(v) == 1<<kindInteger && v.certain():
 		if c.jni {
-			return binding{n.input, v &^ soft}, maxForCalls
-		}
-		return binding{n.input, v &^ soft}, min(maxForCalls, blocksForCalls/max(c.blocks, 1))
-	case n.why&toTest != 0 && v.is(kindInteger) && v.certain():
-		if c.jni {
-			return binding{n.input, v}, maxForCalls
+			return binding{n.input, v}, c.room()
 		}
 		return binding{n.input, v}, maxForTests
 	}
@@ -167,11 +180,20 @@ func (r *run) bindTable(s *state, index int32) (binding, bool) {
 	if !v.is(kindImage) || v&open != 0 {
 		return binding{}, false
 	}
-	r.walked = true
+	r.walk(v)
 	return binding{index, v}, true
 }
 
 func (p *Program) mayBeFunction(v value) bool {
 	var one [1]value
 	return slices.ContainsFunc(p.atomsOf(v, &one), func(a value) bool { return a.kind() == kindFunction || p.isCallable(a) })
+}
+
+// walk notes that a pointer into a library leads to a name. One from writable memory stands in for a decided branch too,
+// since its table ends at a null that cannot decide one.
+func (r *run) walk(pointer value) {
+	r.progress.walked++
+	if pointer&soft != 0 {
+		r.progress.decided++
+	}
 }

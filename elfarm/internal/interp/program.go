@@ -31,17 +31,18 @@ type Program struct {
 	inputValue          []value
 	stamp               uint32
 
-	shared        map[value]*sharedWord
-	sharedInOrder []*sharedWord
-	usedSites     map[int]bool // heap blocks that have been stored, or stored in
-	sharesEnv     bool         // code that was not given a JNIEnv may get one
-	dirty         queue[*Context]
-	finished      int // how many contexts have had their first run
-	depth         int // how many runs are under way
-	steps         int // how many more operations may be interpreted
-	spareRuns     []*run
-	spareNodes    []*node
-	spareCells    []cell
+	shared     map[value]*sharedWord
+	blocks     []heapBlock // beside sites
+	nearJNI    map[region]bool
+	sharesEnv  bool // code that was not given a JNIEnv may get one
+	dirty      queue[*Context]
+	finished   int // how many contexts have had their first run
+	depth      int // how many runs are under way
+	allowance  allowance
+	steps      int // how many more operations may be interpreted
+	spareRuns  []*run
+	spareNodes []*node
+	spareCells []cell
 }
 
 type library struct {
@@ -76,9 +77,12 @@ func (n *numbering[T]) number(item T) int {
 // The whole analysis may interpret this many operations, and more for each byte of code.
 const baseSteps, stepsPerByte = 20_000_000, 8
 
+// It may run this many blocks again, likewise.
+const baseBlocks, bytesPerRefinedBlock, bytesPerCorrectedBlock = 5000, 256, 128
+
 // New returns a program in which nothing has run. Once ctx is done, its methods stop early.
 func New(ctx context.Context, libraries []Library) *Program {
-	p := &Program{cancel: ctx, steps: baseSteps, shared: map[value]*sharedWord{}, usedSites: map[int]bool{}}
+	p := &Program{cancel: ctx, steps: baseSteps, allowance: allowance{refining: baseBlocks, correcting: 2 * baseBlocks}, shared: map[value]*sharedWord{}, nearJNI: map[region]bool{}}
 	p.indexes = map[string]int{}
 	p.names.number("")
 	for register := range stackInput + 1 {
@@ -87,6 +91,8 @@ func New(ctx context.Context, libraries []Library) *Program {
 	for i, l := range libraries {
 		p.word = uint8(l.Image.Word)
 		p.steps += stepsPerByte * l.Image.CodeSize
+		p.allowance[refining] += l.Image.CodeSize / bytesPerRefinedBlock
+		p.allowance[correcting] += l.Image.CodeSize / bytesPerCorrectedBlock
 		p.libraries = append(p.libraries, &library{
 			Library: l, index: i, code: code.New(l.Image),
 			functions: map[*code.Block]*function{}, tables: map[*code.Block]jumpTable{}, links: map[string]value{},

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
@@ -43,10 +45,9 @@ func (p *Program) Native(library int, address uint64, m jnispec.Method, conventi
 		parameters = []string{"J"} // So that a pointer which Java keeps is followed.
 	}
 	isHandle := func(typ string) bool { return typ == "J" || typ == "I" && p.word == 4 }
-	places := p.handlePlaces(m.Class)
 	var handles []value
-	if result == "" || isHandle(result) {
-		handles = places
+	if result = cmp.Or(result, "J"); isHandle(result) {
+		handles = p.handlePlaces(result[0], m.Class)
 	}
 	self := p.named(kindObject, m.Class)
 	switch convention {
@@ -63,7 +64,9 @@ func (p *Program) Native(library int, address uint64, m jnispec.Method, conventi
 		for _, typ := range parameters {
 			v := unknown
 			if isHandle(typ) {
-				v = r.loadHandle(places)
+				if v = r.loadHandle(p.handlePlaces(typ[0], m.Class)); !typed {
+					v = v.with(open)
+				}
 			} else if strings.ContainsAny(typ[:1], "L[") {
 				v = p.named(kindObject, typ)
 			}
@@ -100,18 +103,55 @@ func (s *slots) take(typ byte) (register, offset int) {
 	return -1, s.stack - size
 }
 
-// Rest runs the functions that nothing has been seen to call, if they could get a JNIEnv without being given one.
-// The system, or a call that is unresolved, may lead there.
+// Rest runs the functions that nothing has been seen to call, if their names say that they take a JNIEnv, or if they
+// could get one from memory. The system, or a call that is unresolved, may lead there.
 func (p *Program) Rest() (contexts []*Context) {
+	for _, l := range p.libraries {
+		for _, symbol := range l.Image.Exports {
+			if symbol.Function && takesEnv(symbol.Name) {
+				if entry := l.code.At(symbol.Address); l.functions[entry] == nil && !entry.Inlined {
+					contexts = append(contexts, p.contextFor(l.function(entry), []binding{{0, jniEnv | soft}}, 1))
+				}
+			}
+		}
+	}
 	if !p.sharesEnv {
-		return nil
+		return contexts
 	}
 	for _, l := range p.libraries {
 		for _, address := range l.Image.Functions() {
+			if !p.nearJNI[region{l.index, address >> regionBits}] {
+				continue
+			}
 			if entry := l.code.At(address); l.functions[entry] == nil && !entry.Inlined {
 				contexts = append(contexts, p.contextFor(l.function(entry), nil, 0))
 			}
 		}
 	}
 	return contexts
+}
+
+// A region is a stretch of a library. A linker keeps the functions of a source file together, so only those near code that
+// uses JNI are worth a run of their own.
+type region struct {
+	library int
+	number  uint64
+}
+
+const regionBits = 15
+
+// noteJNI marks the regions around the running function.
+func (r *run) noteJNI() {
+	number := r.context.function.entry.Address >> regionBits
+	for _, n := range []uint64{number - 1, number, number + 1} {
+		r.nearJNI[region{r.library.index, n}] = true
+	}
+}
+
+// takesEnv reports whether a C++ symbol is a method of JNIEnv, or a function outside any class that takes one first.
+func takesEnv(symbol string) bool {
+	rest, ok := strings.CutPrefix(symbol, "_Z")
+	name := strings.TrimLeft(rest, "0123456789")
+	length, _ := strconv.Atoi(rest[:len(rest)-len(name)])
+	return ok && (strings.HasPrefix(rest, "N7_JNIEnv") || 0 < length && length < len(name) && strings.HasPrefix(name[length:], "P7_JNIEnv"))
 }

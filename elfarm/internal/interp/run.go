@@ -16,6 +16,8 @@ type run struct {
 	library *library
 	serial  uint32
 
+	indexes [ir.Registers]tableIndex // while table.watching
+
 	queue  queue[*node]
 	nodes  []*node
 	states []*state // spare
@@ -29,10 +31,8 @@ type run struct {
 	inlined int
 	table   tableProbe
 
-	// Since the last way back into a loop: whether a known value decided a branch, and whether something was looked up
-	// by a known name or called through a known pointer.
-	decided, walked bool
-	unrolled        int
+	progress progress
+	unrolled int
 
 	summary
 	noted        []int32
@@ -41,6 +41,12 @@ type run struct {
 	unknownWrite bool
 
 	joining, widening, freezing merger
+}
+
+// progress counts what makes a loop worth unrolling, if each turn has both.
+type progress struct {
+	decided int // branches that known values decided
+	walked  int // lookups by a known name, and calls through a known pointer
 }
 
 type position struct {
@@ -55,6 +61,7 @@ type node struct {
 	owner          *run
 	hidden         *node // the block's node in an outer run
 	visits, splits int
+	progress       progress // at its last visit
 	queued         bool
 	spent          bool // the next state replaces this one
 }
@@ -84,7 +91,7 @@ func (p *Program) interpret(c *Context) {
 	r.context, r.library, r.serial = c, c.function.library, p.stamp
 	r.summary = summary{nothing, r.needs[:0], r.effects[:0], r.accesses[:0]}
 	r.noted, r.callees, r.block = r.noted[:0], r.callees[:0], nil
-	r.unknownRead, r.unknownWrite, r.decided, r.walked, r.unrolled = false, false, false, false, 0
+	r.unknownRead, r.unknownWrite, r.progress, r.unrolled = false, false, progress{}, 0
 	c.running, p.depth = true, p.depth+1
 	if p.cancel.Err() != nil {
 		p.steps = 0
@@ -101,6 +108,7 @@ func (p *Program) interpret(c *Context) {
 			continue
 		}
 		n.visits++
+		n.progress = r.progress
 		s.copyFrom(&n.state)
 		r.block, r.table = n.block, tableProbe{from: &n.state, forced: -1}
 		r.execute(s, 0)
@@ -130,6 +138,11 @@ func (r *run) enter(s *state) {
 	}
 	for register := range r.argumentRegisters() {
 		s.regs[register] = r.input(register)
+	}
+	for _, b := range r.context.bindings {
+		if in := r.inputs.items[b.input]; in.parent == stackInput {
+			s.put(in.offset, r.word, b.v)
+		}
 	}
 }
 
@@ -193,7 +206,7 @@ func (r *run) newNode(s *state, b *code.Block) *node {
 	}
 	n.copyFrom(s)
 	n.block, n.owner, n.hidden, n.visits, n.splits, n.queued, n.spent = b, r, nil, 0, 0, false, false
-	r.nodes = append(r.nodes, n)
+	n.progress, r.nodes = progress{}, append(r.nodes, n)
 	return n
 }
 
@@ -216,18 +229,22 @@ func (r *run) flow(s *state, to *code.Block) {
 		l.nodes = slices.Grow(l.nodes, grown-len(l.nodes))[:grown]
 	}
 	n := l.nodes[to.ID]
-	if n == nil || n.owner != r {
+	first := n == nil || n.owner != r
+	if first {
 		created := r.newNode(s, to)
-		created.hidden, l.nodes[to.ID] = n, created
-		r.enqueue(created)
+		created.hidden, l.nodes[to.ID], n = n, created, created
+	}
+	back := r.block != nil && to.Address <= r.block.Last|1
+	switch {
+	case back && r.progress.decided > n.progress.decided && r.progress.walked > n.progress.walked && r.context.jni && r.unrolled < maxUnrolled && !n.queued:
+		r.unroll(s, n)
+		return
+	case first:
+		r.enqueue(n)
 		return
 	}
-	join, back := r.joining, to.Address <= r.block.Address
+	join := r.joining
 	if back {
-		if r.decided && r.walked && r.context.jni && r.unrolled < maxUnrolled && !n.queued {
-			r.unroll(s, n)
-			return
-		}
 		join = r.widening
 	}
 	if n.visits >= maxVisits {
@@ -255,7 +272,6 @@ func (r *run) unroll(s *state, head *node) {
 		}
 	}
 	r.unrolled++
-	r.decided, r.walked = false, false
 	head.copyFrom(s)
 	head.queued, head.spent, head.visits, head.splits = true, false, 0, 0
 	r.queue.pushNow(head.block.Address, head)

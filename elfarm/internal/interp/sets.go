@@ -30,7 +30,7 @@ func room(k kind) int {
 	case kindHeap:
 		return 3
 	case kindInteger:
-		return 6
+		return 12
 	}
 	return 24
 }
@@ -153,7 +153,10 @@ func (t *sets) gather(atoms []value) value {
 			switch k := a.kind(); {
 			case *last&^vague == a&^vague:
 				continue
-			case last.base() == a.base() && (k == kindInput || k == kindHeap):
+			case last.base() == a.base() && k == kindHeap:
+				*last = last.blur()
+				continue
+			case last.base() == a.base() && k == kindInput:
 				*last = last.at(min(last.offset(), a.offset())) | vague
 				continue
 			case last.kind() != k:
@@ -209,7 +212,7 @@ func (t *sets) widen(old, next value) value {
 			return o.base() == a.base() && pointers.has(a.kind()) && (a.kind() != kindImage || -stride <= distance && distance <= stride)
 		})
 		if i >= 0 {
-			atoms[i] |= vague
+			atoms[i] = atoms[i].blur()
 		} else {
 			atoms = append(atoms, a)
 		}

@@ -1,11 +1,16 @@
 package interp
 
-import "github.com/dexwright/dexwright/elfarm/internal/code"
+import (
+	"slices"
+
+	"github.com/dexwright/dexwright/elfarm/internal/code"
+)
 
 // A sharedWord is a word of a global or a heap block, or something that is kept like one, such as a thread-local value.
 type sharedWord struct {
 	v       value // the join of what has been stored, or nothing
 	readers []*Context
+	changes int
 }
 
 // A site names the heap blocks that one call allocates.
@@ -14,13 +19,15 @@ type site struct {
 	call    *code.Block // the block that ends in the call
 	inner   *code.Block // the same, or the block of a straight function that the call runs in place
 	owner   *function
+	// stack is, for a site that stands for a piece of its owner's stack, where that starts. It has no call.
+	stack int64
 }
 
 func (p *Program) sharedWord(address value) *sharedWord {
 	w := p.shared[address]
 	if w == nil {
 		w = &sharedWord{v: nothing}
-		p.shared[address], p.sharedInOrder = w, append(p.sharedInOrder, w)
+		p.shared[address] = w
 	}
 	return w
 }
@@ -32,7 +39,7 @@ func (r *run) loadShared(address, initial value) value {
 		w.readers = append(w.readers, r.context)
 	}
 	v := r.join(initial, w.v).with(soft)
-	r.context.jni = r.context.jni || r.holds(v, jniKinds)
+	r.context.jni = r.context.jni || r.isJNI(v)
 	return v
 }
 
@@ -43,64 +50,133 @@ func (p *Program) share(address, v value) {
 	}
 	if !p.holds(v, lasting) {
 		v = unknown
-	} else {
-		if p.holds(v, 1<<kindEnv) {
-			p.shareEnv()
-		}
-		p.markUsed(address)
-		p.markUsed(v)
 	}
 	w := p.sharedWord(address)
-	old := w.v
-	if w.v = p.widen(old, v&^soft); w.v == old {
+	if v != unknown {
+		p.sharesEnv = p.sharesEnv || p.holds(v, 1<<kindEnv)
+		p.noteHolder(address, v)
+	}
+	old, next := w.v, p.join(w.v, v&^soft)
+	if next == old {
 		return
 	}
-	// A reader that got something unknown has reported what it could not follow. To most, an empty word was unknown.
+	// A word that keeps changing is given up, but for what leads to JNI and for a global's functions.
+	const patience, globalPatience = 2, 32
+	if w.changes++; w.changes > patience && (address.kind() != kindImage || w.changes > globalPatience || v&soft != 0 && v.kind() != kindSet) {
+		next = p.join(p.join(old, p.preciousPart(v)), unknown)
+	}
+	if w.v = next; next == old {
+		return
+	}
 	initial := nothing
 	if address.kind() == kindImage {
 		initial = p.constant(address, p.word, false)
 	}
-	before, after := p.join(initial, old), p.join(initial, w.v)
-	wasSure := p.holds(before, lasting) && before&open == 0
-	vital := wasSure || p.holds(after, jniKinds) || p.mayBeFunction(after)
-	kept := w.readers[:0]
-	for _, c := range w.readers {
-		if vital || after != unknown && (c.isCheap() || p.sharesEnv) || c.jni && before.kind() == kindInteger {
-			p.invalidate(c)
-		} else {
-			kept = append(kept, c)
-		}
+	before, after := p.join(initial, old), p.join(initial, next)
+	wasNumber := before.kind() == kindInteger
+	if before == nothing || wasNumber {
+		before = unknown
 	}
-	w.readers = kept
+	u := p.urgencyOf(before, after)
+	if address.kind() == kindImage && before == unknown && p.mayBeFunction(after) {
+		u = max(u, correcting)
+	}
+	w.readers = slices.DeleteFunc(w.readers, func(c *Context) bool {
+		// Only code that uses JNI took an empty global for null.
+		return c.jni && wasNumber && p.invalidate(c, correcting) || p.invalidate(c, u)
+	})
 }
 
-// shareEnv notes that code which was not given a JNIEnv may get one. From then on, any pointer may lead to it.
-func (p *Program) shareEnv() {
-	if p.sharesEnv {
-		return
-	}
-	p.sharesEnv = true
-	for _, w := range p.sharedInOrder {
-		if p.holds(w.v, lasting) {
-			for _, c := range w.readers {
-				p.invalidate(c)
-			}
-		}
-	}
+// A heapBlock is what is known of the blocks of a site.
+type heapBlock struct {
+	used bool // a pointer has been stored in it, or a pointer to it
+	// precious reports whether it leads to one of JNI's values. Until then, holders lists the words that were given it.
+	precious bool
+	holders  []holder
 }
 
-func (p *Program) markUsed(v value) {
+type holder struct{ address, pointer value }
+
+func (p *Program) heapBlock(a value) *heapBlock {
+	for a.index() >= len(p.blocks) {
+		p.blocks = append(p.blocks, heapBlock{})
+	}
+	return &p.blocks[a.index()]
+}
+
+// noteHolder notes that v is stored at an address.
+func (p *Program) noteHolder(address, v value) {
+	const maxHolders = 16
 	var one [1]value
 	for _, a := range p.atomsOf(v, &one) {
-		if a.kind() == kindHeap {
-			p.usedSites[a.index()] = true
+		if a.kind() != kindHeap {
+			continue
+		}
+		b, h := p.heapBlock(a), holder{address, a}
+		if b.used = true; !b.precious && len(b.holders) < maxHolders && !slices.Contains(b.holders, h) {
+			b.holders = append(b.holders, h)
 		}
 	}
+	if address.kind() != kindHeap {
+		return
+	}
+	b := p.heapBlock(address)
+	if b.used = true; b.precious || !p.isPrecious(v) {
+		return
+	}
+	holders := b.holders
+	b.precious, b.holders = true, nil
+	for _, h := range holders {
+		p.share(h.address, h.pointer)
+		w := p.sharedWord(h.address)
+		for _, c := range w.readers {
+			p.invalidate(c, vital)
+		}
+		w.readers = w.readers[:0]
+	}
+}
+
+// isPrecious reports whether v is, or points to a block that leads to, an environment, a class or an id.
+func (p *Program) isPrecious(v value) bool {
+	return p.holds(v, preciousKinds) || p.holds(v, 1<<kindHeap) && p.preciousPart(v) != nothing
+}
+
+const preciousKinds = jniKinds &^ (1 << kindObject)
+
+// isJNI reports whether v can only be one of JNI's values, as far as it is known. A word that seems to hold one of those
+// or a pointer of another sort is two things that were not told apart, and must not spread.
+func (p *Program) isJNI(v value) bool {
+	ks := p.kindsOf(v)
+	return ks&jniKinds != 0 && ks&^(jniKinds|1<<kindInput) == 0
+}
+
+func (p *Program) preciousPart(v value) value {
+	var one [1]value
+	part := nothing
+	for _, a := range p.atomsOf(v, &one) {
+		if preciousKinds.has(a.kind()) || a.kind() == kindHeap && p.heapBlock(a).precious {
+			part = p.join(part, a)
+		}
+	}
+	return part
 }
 
 // allocate returns a pointer to a block that is named after the current call.
 func (r *run) allocate() value {
-	return atom(kindHeap, r.sites.number(site{r.library, r.block, r.caller, r.context.function}), 0)
+	return atom(kindHeap, r.sites.number(site{library: r.library, call: r.block, inner: r.caller, owner: r.context.function}), 0)
+}
+
+// publishStack returns a pointer to a copy of some of the stack, for a pointer into it that is stored in shared memory.
+// A lambda that captures its JNIEnv by reference does that.
+func (r *run) publishStack(s *state, local value) value {
+	const words = 8
+	copied := atom(kindHeap, r.sites.number(site{owner: r.context.function, stack: local.offset()}), 0)
+	for i := range int64(words) {
+		if v := r.load(s, r.plus(local, i*int64(r.word)), r.word, false); r.isJNI(v) && v&open == 0 {
+			r.share(r.plus(copied, i*int64(r.word)), v)
+		}
+	}
+	return copied | open
 }
 
 // rename names after the current call the blocks that a function allocates only to return them, as operator new does.
@@ -109,7 +185,7 @@ func (r *run) rename(v value, callee *function) value {
 		return v
 	}
 	return r.each(v, func(a value) value {
-		if a.kind() != kindHeap || r.sites.items[a.index()].owner != callee || r.usedSites[a.index()] {
+		if a.kind() != kindHeap || r.sites.items[a.index()].owner != callee || r.heapBlock(a).used {
 			return a
 		}
 		return r.allocate().at(a.offset()) | a&vague

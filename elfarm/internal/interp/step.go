@@ -8,6 +8,9 @@ import (
 
 // step applies an operation that does not end its block.
 func (r *run) step(s *state, op *ir.Op) {
+	if r.table.watching {
+		r.followIndex(s, op)
+	}
 	result := unknown
 	switch op.Kind {
 	case ir.Address:
@@ -23,6 +26,8 @@ func (r *run) step(s *state, op *ir.Op) {
 		}
 	case ir.Select:
 		result = r.choose(s, op)
+	case ir.Thread:
+		result = private
 	case ir.Forget:
 		if op.SetsFlags {
 			s.flags, s.compared = anyFlags, -1
@@ -66,15 +71,12 @@ func (r *run) arithmetic(s *state, op *ir.Op) value {
 	a, b := s.regs[op.A], r.operand(s, op, op.Size)
 	result := r.compute(op.Kind, a, b, op.Size)
 	if op.SetsFlags {
-		s.flags, s.compared = flagsAfter(op.Kind, a, b, result, op.Size), -1
+		s.flags, s.compared = r.flagsAfter(op.Kind, a, b, op.Size), -1
 		if op.Kind == ir.Sub && b.is(kindInteger) && 0 <= b.offset() && b.offset() < math.MaxInt16 {
 			s.compared = int16(b.offset())
 		}
 	}
-	if op.Kind == ir.And && b.is(kindInteger) && 0 < b.offset() && b.offset() < 256 {
-		s.cases = int16(b.offset()) + 1
-	}
-	if a.kind() == kindInput && b.kind() == kindInteger && (op.Dst == ir.Zero || op.Kind == ir.And || op.SetsFlags && op.Kind == ir.Sub) {
+	if a.kind() == kindInput && b.kind() == kindInteger && (op.SetsFlags && op.Kind != ir.Add || op.Dst == ir.Zero || op.Kind == ir.And) {
 		r.tested(a)
 	}
 	return result

@@ -12,9 +12,12 @@ import (
 type tableProbe struct {
 	from *state // at the start of the block
 	read bool
-	// Of the last such load: where the table starts, the size of an entry, and the length that the code has checked.
-	start       value
-	size, cases int64
+	// Of the last such load: where the table starts, and how it is indexed.
+	start value
+	used  tableIndex
+	// index is that of the load that is being made, if the run is watching the registers for one.
+	index    tableIndex
+	watching bool
 	// forced is the index that such a load uses, or -1. While it is not, the block's exit only sets target.
 	forced int64
 	target value
@@ -51,19 +54,19 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 	s := r.newState()
 	defer func() { r.table, r.at, r.states = probe, position{l, b}, append(r.states, s) }()
 	if probe.read {
-		cases = probe.cases
+		cases = probe.used.count
 	}
 	low, high := l.Image.Extent(b.Last)
 	// A table that follows its jump ends where the first case begins.
 	inline := probe.read && uint64(probe.start.offset()) >= b.Last && uint64(probe.start.offset()) < high
 	end := high
 	for i := int64(0); i < maxCases; i++ {
-		if i == cases && cases > 0 || inline && uint64(probe.start.offset()+(i+1)*probe.size) > end {
+		if i == cases && cases > 0 || inline && uint64(probe.start.offset()+(i+1)*probe.used.stride) > end {
 			table.whole = true
 			break
 		}
 		s.copyFrom(probe.from)
-		r.table = tableProbe{forced: i, target: nothing}
+		r.table = tableProbe{from: probe.from, forced: i, target: nothing}
 		r.execute(s, 0)
 		target := r.table.target
 		if !probe.read && target.kind() == kindImage { // A list of branches, as after add pc, pc, r0, lsl #2.
@@ -75,7 +78,7 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 		if !target.is(kindImage) || !r.isOwnCode(target) {
 			break
 		}
-		if inline && address&^1 >= uint64(probe.start.offset()) && address&^1 < uint64(probe.start.offset()+(i+1)*probe.size) {
+		if inline && address&^1 >= uint64(probe.start.offset()) && address&^1 < uint64(probe.start.offset()+(i+1)*probe.used.stride) {
 			table.whole = true // The entry is padding.
 			break
 		}
@@ -93,44 +96,49 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 }
 
 // loadEntry loads from constant memory at an unknown index.
-func (r *run) loadEntry(s *state, address value, size uint8, signed bool) value {
-	start := address &^ vague
-	if r.table.forced >= 0 {
-		r.table.read = true
-		return r.constant(r.plus(start, r.table.forced*int64(size)), size, signed)
+func (r *run) loadEntry(address value, size uint8, signed bool) value {
+	t, start := &r.table, address&^vague
+	t.read, t.start, t.used = true, start, t.index
+	if t.used.stride < int64(size) {
+		t.used.stride = int64(size)
 	}
-	r.table.read, r.table.start, r.table.size, r.table.cases = true, start, int64(size), int64(s.cases)
-	if size != r.word {
+	switch {
+	case t.forced >= 0:
+		return r.constant(r.plus(start, t.forced*t.used.stride), size, signed)
+	case size != r.word:
 		return unknown
 	}
-	return r.pointersFrom(start, int(s.cases))
+	return r.pointersFrom(start, t.index)
 }
 
-// pointersFrom returns the pointers in a table of unknown length, or of count words. Where the first is to code, it
-// leaves out those that are not, which are the other fields of a row.
-func (r *run) pointersFrom(start value, count int) value {
+// pointersFrom returns the pointers in a column of a table.
+func (r *run) pointersFrom(start value, index tableIndex) value {
 	l, address := r.place(start)
 	first, ok := r.pointerAt(l, address)
-	if !ok {
+	if !ok || !r.context.jni && !r.isCallable(first) {
 		return unknown
 	}
-	var buffer [64]value
-	atoms, mixed := buffer[:0], false
-	for i := 0; len(atoms) < len(buffer) && (i < count || count == 0 || mixed); i++ {
-		v, ok := r.pointerAt(l, address+uint64(i)*uint64(r.word))
-		if !ok || v == unknown {
+	// Where the length of a row is not known, the other columns are told apart only as code from data.
+	exact := index.stride > 0 && index.stride%int64(r.word) == 0
+	if !exact {
+		index = tableIndex{stride: int64(r.word)}
+	}
+	var buffer [32]value
+	atoms := buffer[:0]
+	for i := int64(0); len(atoms) < len(buffer) && (index.count == 0 || i < index.count); i++ {
+		v, ok := r.pointerAt(l, address+uint64(i*index.stride))
+		fits := r.isCallable(v) == r.isCallable(first)
+		if !ok || v == unknown || exact && !fits || i > 4*int64(len(buffer)) {
 			break
 		}
-		if r.isCallable(v) != r.isCallable(first) {
-			mixed = true
-			continue
+		if fits {
+			atoms = append(atoms, v)
 		}
-		atoms = append(atoms, v)
 	}
-	if len(atoms) == 0 {
+	switch {
+	case len(atoms) == 0:
 		return unknown
-	}
-	if mixed || len(atoms) != count {
+	case int64(len(atoms)) != index.count:
 		return r.gather(atoms) | open
 	}
 	return r.gather(atoms)

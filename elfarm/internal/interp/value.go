@@ -13,7 +13,7 @@ const (
 	kindNothing       // no value yet: it joins to the other side
 	kindInteger       // the offset is the number
 	kindInput         // what the function was given; the index is in Program.inputs
-	kindJavaData      // points into a Java array, string or buffer
+	kindPrivate       // points into a Java array, string or buffer, or the thread's own memory
 	kindLocal         // points into the stack, from where its top was when the function began
 	kindHeap          // points into a block; the index is in Program.sites
 	kindImage         // points into a library; the index is in Program.libraries, and the offset is the address
@@ -52,7 +52,7 @@ const (
 	unknown  value = 0
 	nothing        = value(kindNothing) << kindShift
 	null           = value(kindInteger) << kindShift
-	javaData       = value(kindJavaData)<<kindShift | vague
+	private        = value(kindPrivate)<<kindShift | vague
 	stackTop       = value(kindLocal) << kindShift
 	caller         = value(kindCaller) << kindShift
 	jniEnv         = value(kindEnv)<<kindShift | envTable<<offsetBits
@@ -83,6 +83,14 @@ func (v value) at(offset int64) value {
 	return v&^offsetMask | value(offset)&offsetMask
 }
 
+// blur returns a pointer atom with an unknown amount added. Where in its block it began is of no use.
+func (v value) blur() value {
+	if v.kind() == kindHeap {
+		v &^= offsetMask
+	}
+	return v | vague
+}
+
 // with adds those marks that are set in m.
 func (v value) with(m value) value {
 	if v.kind() <= kindNothing {
@@ -101,11 +109,11 @@ func (v value) certain() bool { return v&(marks|vague) == 0 }
 type kinds uint32
 
 const (
-	pointers  kinds = 1<<kindInput | 1<<kindJavaData | 1<<kindLocal | 1<<kindHeap | 1<<kindImage | 1<<kindImported | 1<<kindTable
+	pointers  kinds = 1<<kindInput | 1<<kindPrivate | 1<<kindLocal | 1<<kindHeap | 1<<kindImage | 1<<kindImported | 1<<kindTable
 	callables kinds = 1<<kindImage | 1<<kindImported | 1<<kindFunction
 	jniKinds  kinds = 1<<kindObject | 1<<kindClass | 1<<kindMember | 1<<kindFunction | 1<<kindTable | 1<<kindEnv
 	// lasting are the kinds that mean the same in every function, and are worth keeping in memory that they share.
-	lasting = jniKinds | 1<<kindJavaData | 1<<kindHeap | 1<<kindImage | 1<<kindImported
+	lasting = jniKinds | 1<<kindPrivate | 1<<kindHeap | 1<<kindImage | 1<<kindImported
 )
 
 func (ks kinds) has(k kind) bool { return ks>>k&1 != 0 }

@@ -78,6 +78,7 @@ const (
 	Extend  // Dst = the low Size bytes of A, Signed or not, widened to a whole register
 	Insert  // Dst = A with the 16 bits at Shift replaced by Imm, in Size bytes, as by movt and movk
 	Select  // Dst = A if Cond(Imm) holds, else B, in Size bytes
+	Thread  // Dst = the pointer to the thread's own memory
 	Forget  // Dst becomes unknown, and with SetsFlags so do the flags
 
 	Load  // Dst = the Size bytes at A + X, Signed or not, widened to a whole register

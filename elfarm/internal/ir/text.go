@@ -10,7 +10,7 @@ var condNames = [...]string{"always", "eq", "ne", "cs", "cc", "mi", "pl", "vs", 
 
 var kindNames = [...]string{
 	Add: "add", Sub: "sub", And: "and", Or: "or", Xor: "xor", Mul: "mul", Shl: "shl", Shr: "shr", Sar: "sar",
-	Address: "address", Extend: "extend", Insert: "insert", Select: "select", Forget: "forget",
+	Address: "address", Extend: "extend", Insert: "insert", Select: "select", Thread: "thread", Forget: "forget",
 	Load: "load", Store: "store", LoadVector: "load", StoreVector: "store",
 	ToVector: "move", FromVector: "move", CopyVector: "move", ForgetVector: "forget",
 	Syscall: "syscall", Jump: "jump", JumpZero: "jumpzero", JumpNonzero: "jumpnonzero", Call: "call",
@@ -69,7 +69,7 @@ func (op Op) effect() string {
 		return fmt.Sprintf("%s = %s %s, %s at %d", dst, sized, op.A, number(op.Imm), op.Shift)
 	case Select:
 		return fmt.Sprintf("%s = %s %s, %s, %s", dst, sized, Cond(op.Imm), op.A, op.B)
-	case Forget:
+	case Thread, Forget:
 		return dst + " = " + kind
 	case Load:
 		return fmt.Sprintf("%s = %s [%s]", dst, sized, op.sum(op.A))

@@ -107,14 +107,14 @@ var Env = sync.OnceValue(func() []Function {
 	for _, form := range []string{"", "UTF"} {
 		t.add(Function{Reads: 1}, "NewString"+form)
 		t.add(plain, "GetString"+form+"Length")
-		t.add(Function{Role: LendsData}, "GetString"+form+"Chars")
+		t.add(Function{Role: LendsData, Writes: 2}, "GetString"+form+"Chars")
 		t.add(plain, "ReleaseString"+form+"Chars")
 	}
 	t.add(plain, "GetArrayLength")
 	t.add(Function{Role: NamesClass, Subject: 2}, "NewObjectArray")
 	t.add(plain, "GetObjectArrayElement SetObjectArrayElement")
 	t.family(plain, primitives, "New*Array")
-	t.family(Function{Role: LendsData}, primitives, "Get*ArrayElements")
+	t.family(Function{Role: LendsData, Writes: 2}, primitives, "Get*ArrayElements")
 	t.family(plain, primitives, "Release*ArrayElements")
 	t.family(Function{Writes: 4}, primitives, "Get*ArrayRegion")
 	t.family(Function{Reads: 4}, primitives, "Set*ArrayRegion")
@@ -124,7 +124,7 @@ var Env = sync.OnceValue(func() []Function {
 	t.add(Function{Role: GivesVM}, "GetJavaVM")
 	t.add(Function{Writes: 4}, "GetStringRegion GetStringUTFRegion")
 	for _, what := range []string{"PrimitiveArray", "String"} {
-		t.add(Function{Role: LendsData}, "Get"+what+"Critical")
+		t.add(Function{Role: LendsData, Writes: 2}, "Get"+what+"Critical")
 		t.add(plain, "Release"+what+"Critical")
 	}
 	t.add(Function{Role: CopiesRef}, "NewWeakGlobalRef")
