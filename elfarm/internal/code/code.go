@@ -46,6 +46,24 @@ func (b *Block) Exit() *ir.Op {
 	return nil
 }
 
+// Starts reports whether a block that follows a call is the start of another function: one that is known, or a prologue,
+// which saves the link register that the call has just spoilt.
+func (b *Block) Starts() bool {
+	stores, savesLink := 0, false
+	for i := 0; i < min(len(b.Ops), 16) && writes(&b.Ops[i])&(1<<ir.LR) == 0; i++ {
+		if op := &b.Ops[i]; op.Kind == ir.Store {
+			stores, savesLink = stores+1, savesLink || op.Dst == ir.LR
+		}
+	}
+	return b.Entry || savesLink && stores > 1 && !b.savesForOutliner()
+}
+
+// savesForOutliner reports whether b may only be keeping the link register from the call that ends it.
+func (b *Block) savesForOutliner() bool {
+	n := len(b.Ops)
+	return n >= 3 && b.Ops[n-1].Kind == ir.Call && slices.ContainsFunc(b.Ops[n-3:], func(op ir.Op) bool { return op.Kind == ir.Store && op.Dst == ir.LR && op.Size == 8 })
+}
+
 // Code holds the blocks of one library. It is not for concurrent use.
 type Code struct {
 	image     *image.Image

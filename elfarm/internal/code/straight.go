@@ -1,6 +1,10 @@
 package code
 
-import "github.com/dexwright/dexwright/elfarm/internal/ir"
+import (
+	"slices"
+
+	"github.com/dexwright/dexwright/elfarm/internal/ir"
+)
 
 type shape uint8
 
@@ -35,6 +39,11 @@ func (c *Code) Straight(b *Block) bool {
 	return b.straight != shapeOther
 }
 
+// Conditional reports whether the function at b is straight, and begins with a block that has conditional instructions.
+func (c *Code) Conditional(b *Block) bool {
+	return c.Straight(b) && slices.ContainsFunc(b.Ops, func(op ir.Op) bool { return op.Cond != ir.Always })
+}
+
 // Leaf reports whether the function at b is straight, and makes no call but a tail call.
 func (c *Code) Leaf(b *Block) bool { return c.Straight(b) && b.straight == shapeLeaf }
 
@@ -64,7 +73,7 @@ func (c *Code) eachStraight(b *Block, visit func(*Block)) bool {
 				return false
 			}
 		}
-		if b = c.Next(b); b.Entry {
+		if b = c.Next(b); b.Starts() {
 			return false
 		}
 	}

@@ -15,8 +15,15 @@ const (
 	vital
 )
 
-// An allowance is how many more blocks may be run again for each urgency below vital.
-type allowance [vital]int
+// An allowance is how many more blocks may be run again for what is not vital.
+type allowance struct{ correcting, refining, nearJNI int }
+
+// grant adds to the allowance for a library's code.
+func (a *allowance) grant(bytes int) {
+	a.correcting += bytes / 128
+	a.refining += bytes / 256
+	a.nearJNI += bytes / 128
+}
 
 // urgencyOf judges a change from one value to another.
 func (p *Program) urgencyOf(old, next value) urgency {
@@ -34,20 +41,29 @@ func (p *Program) urgencyOf(old, next value) urgency {
 // invalidate has a context run again if that can be afforded, and reports whether it will be. A small program can afford
 // every such run.
 func (p *Program) invalidate(c *Context, u urgency) bool {
-	const small = 24
 	if c.dirty || u == ignorable {
 		return c.dirty
 	}
 	if u != vital && c.runs > 0 {
-		affordable := c.blocks <= p.allowance[u] && c.runs < c.maxRuns()
-		if u == refining && (!affordable || c.runs >= c.maxRuns()/2 || c.blocks > small && !c.jni) {
+		left := &p.allowance.correcting
+		switch {
+		case u == correcting:
+		case c.runs >= maxRuns/2:
+			return false
+		case p.isNearJNI(c.function.library, c.function.entry.Address) && (c.jni || p.sharesEnv):
+			left = &p.allowance.nearJNI
+		case c.blocks > smallFunction || c.runs >= maxRuns/6:
+			return false
+		default:
+			left = &p.allowance.refining
+		}
+		if c.blocks > *left || c.runs >= maxRuns {
+			if u == correcting {
+				c.stale = stillChanging
+			}
 			return false
 		}
-		if !affordable {
-			c.stale = stillChanging
-			return false
-		}
-		p.allowance[u] -= c.blocks
+		*left -= c.blocks
 	}
 	c.dirty = true
 	p.dirty.push(uint64(c.order), c)
@@ -59,6 +75,9 @@ func (p *Program) publish(c *Context, s summary) {
 	old := c.summary
 	c.summary = s
 	u := max(refining, p.urgencyOf(old.result, s.result))
+	if s.result == nothing && old.result != nothing {
+		u = correcting // Its callers have run on into what follows the call.
+	}
 	for _, e := range s.effects {
 		if p.isJNI(e.v) && !slices.Contains(old.effects, e) {
 			u = vital
@@ -84,12 +103,7 @@ func (p *Program) publish(c *Context, s summary) {
 }
 
 // maxRuns bounds how often a context is run.
-func (c *Context) maxRuns() int {
-	if c.jni {
-		return 24
-	}
-	return 8
-}
+const maxRuns = 24
 
 const (
 	stillChanging = "what it reads or calls changed after its last run"
@@ -102,7 +116,7 @@ func (p *Program) Settle() {
 	for c, ok := p.dirty.pop(); ok; c, ok = p.dirty.pop() {
 		c.dirty = false
 		switch {
-		case c.runs >= c.maxRuns():
+		case c.runs >= maxRuns:
 			c.stale = stillChanging
 		case c.runs > 0 && p.steps <= 0:
 			c.stale = outOfSteps

@@ -52,6 +52,12 @@ func (r *run) execute(s *state, from int) {
 			before = s.flags
 		}
 	}
+	// What follows an IT block may test the same condition again.
+	if next := r.library.code.Next(b); b.Exit() == nil && len(b.Ops) > 0 && b.Ops[len(b.Ops)-1].Cond != ir.Always && !r.apart &&
+		r.table.forced < 0 && r.context.jni && r.library.code.Live(next)&code.Flags != 0 {
+		r.runApart(s, next)
+		return
+	}
 	r.fallThrough(s)
 }
 
@@ -102,22 +108,7 @@ func (r *run) leave(s *state, op *ir.Op) {
 			r.fallThrough(s)
 		}
 	case ir.Call, ir.CallReg:
-		after := r.library.address(b.End)
-		resume := r.callOp(s, op)
-		if r.table.forced >= 0 {
-			r.table.target = resume
-			return
-		}
-		if pad := c.LandingPad(b); pad != nil {
-			r.unwind(s, pad)
-		}
-		switch {
-		case resume == nothing:
-		case resume&^marks != after:
-			r.jumpTo(s, resume, false)
-		case !c.Next(b).Entry: // Else it is a call that does not return, at the end of the function.
-			r.fallThrough(s)
-		}
+		r.leaveByCall(s, op)
 	case ir.JumpReg, ir.Return:
 		r.jumpTo(s, s.regs[op.A], op.Kind == ir.Return)
 	case ir.Trap:
@@ -126,6 +117,49 @@ func (r *run) leave(s *state, op *ir.Op) {
 		}
 	}
 }
+
+func (r *run) leaveByCall(s *state, op *ir.Op) {
+	b, c := r.block, r.library.code
+	if r.fork == unforked && !r.apart && r.table.forced < 0 && op.Kind == ir.Call && c.Conditional(c.Target(b)) {
+		// An outlined function may set flags and act on them, and leave the rest of that to its caller.
+		other := r.newState()
+		other.copyFrom(s)
+		for i, s := range []*state{s, other} {
+			r.fork, r.at = forkTrue+fork(i), position{r.library, b}
+			r.leaveByCall(s, op)
+		}
+		r.fork, r.states = unforked, append(r.states, other)
+		return
+	}
+	forked := r.fork != unforked
+	resume := r.callOp(s, op)
+	if r.table.forced >= 0 {
+		r.table.target = resume
+		return
+	}
+	if pad := c.LandingPad(b); pad != nil {
+		r.unwind(s, pad)
+	}
+	switch {
+	case resume == nothing:
+	case resume&^marks != r.library.address(b.End):
+		r.jumpTo(s, resume, false)
+	case c.Next(b).Starts(): // The call does not return, and ends the function.
+	case forked && r.fork == unforked:
+		r.runApart(s, c.Next(b))
+	default:
+		r.fallThrough(s)
+	}
+}
+
+// A fork says which way the next open condition of a straight function goes.
+type fork uint8
+
+const (
+	unforked fork = iota
+	forkTrue
+	forkFalse
+)
 
 func (r *run) unwind(s *state, pad *code.Block) {
 	thrown := r.newState()
@@ -213,74 +247,4 @@ func (r *run) callOp(s *state, op *ir.Op) value {
 		r.progress.walked++
 	}
 	return r.invoke(s, target)
-}
-
-// inline runs a straight function in the caller's state. It returns where control goes on, or nothing.
-func (r *run) inline(s *state, at position) value {
-	from, link := r.at, s.regs[ir.LR]
-	r.inlined++
-	at.block.Inlined = true
-	resume := r.inlineBlocks(s, at, link)
-	r.inlined--
-	r.at = from
-	if sp := s.regs[ir.SP]; sp.is(kindLocal) && len(s.cells) > 0 {
-		s.forget(-vectors, int32(sp.offset()))
-	}
-	return resume
-}
-
-func (r *run) inlineBlocks(s *state, at position, link value) value {
-	for c := at.library.code; ; at.block = c.Next(at.block) {
-		r.at = at
-		r.steps -= len(at.block.Ops) + 1
-		for i := 0; i < len(at.block.Ops); i++ {
-			op := &at.block.Ops[i]
-			if op.Cond != ir.Always {
-				i += r.stepConditionally(s, at.block.Ops[i:]) - 1
-				continue
-			}
-			switch op.Kind {
-			case ir.Jump:
-				return r.invokeBlock(s, position{at.library, c.Target(at.block)})
-			case ir.Call, ir.CallReg:
-				if r.callOp(s, op) == nothing {
-					return nothing
-				}
-			case ir.Return, ir.JumpReg:
-				switch target := s.regs[op.A]; {
-				case target&^marks == link&^marks:
-					return link
-				case op.Kind == ir.JumpReg && (target != unknown || !r.table.read):
-					return r.invoke(s, target)
-				case r.table.read: // One of GCC's switch helpers.
-					return target
-				}
-				return link
-			default:
-				r.step(s, op)
-			}
-		}
-	}
-}
-
-// stepConditionally applies the leading operations that share a condition, and returns how many they are.
-func (r *run) stepConditionally(s *state, ops []ir.Op) int {
-	n := 1
-	for n < len(ops) && ops[n].Cond == ops[0].Cond && !ops[n-1].SetsFlags {
-		n++
-	}
-	holds := when[ops[0].Cond]
-	if s.flags&holds == 0 {
-		return n
-	}
-	skipped := r.newState()
-	skipped.copyFrom(s)
-	for i := range ops[:n] {
-		r.step(s, &ops[i])
-	}
-	if skipped.flags&^holds != 0 {
-		s.merge(skipped, code.Everything, r.joining, &r.spareCells)
-	}
-	r.states = append(r.states, skipped)
-	return n
 }

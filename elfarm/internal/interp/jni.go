@@ -28,7 +28,6 @@ func (p *Program) jniFunction(a value) *jnispec.Function {
 // callJNI applies a JNI function to s, and reports whether it returns.
 func (r *run) callJNI(s *state, f *jnispec.Function) bool {
 	r.context.jni = true
-	r.noteJNI()
 	result, named := unknown, []string(nil)
 	// A function that waits for its caller to bind a name gives nothing, lest half a name be stored.
 	complete := true

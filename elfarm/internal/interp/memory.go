@@ -97,7 +97,7 @@ func (r *run) loadLocalArray(s *state, offset int64) value {
 // loadInput gives a name to the word that an input points to, and adds what this function has stored there.
 func (r *run) loadInput(a value) value {
 	v := unknown
-	if depth := r.inputs.items[a.index()].depth; depth < maxInputDepth && inStack(a.offset()) {
+	if depth := r.inputs.items[a.index()].depth; depth < maxInputDepth && r.isField(a.offset()) {
 		v = r.input(r.inputs.number(input{int32(a.index()), int32(a.offset()), depth + 1}))
 	}
 	for _, e := range r.effects {
@@ -106,6 +106,12 @@ func (r *run) loadInput(a value) value {
 		}
 	}
 	return v
+}
+
+// isField reports whether a pointer can lie at an offset of an object. Other offsets come from tagged values and tables.
+func (p *Program) isField(offset int64) bool {
+	const largest = 16 << 10
+	return -largest < offset && offset < largest && offset%int64(p.word) == 0
 }
 
 // input returns the value that the running context binds an input to, or else the input itself.
@@ -216,6 +222,8 @@ func (r *run) mayStore(s *state, a value, size uint8, v value) {
 				r.postpone(a, v)
 			}
 		}
+	case k == kindObject && a.offset() != 0, a == threadValues: // A callee's store in one of the words that have no address.
+		r.storeShared(a, v)
 	case k == kindHeap, r.accessOf(a) == image.Writable:
 		if v.is(kindLocal) && r.context.jni {
 			v = r.publishStack(s, v)

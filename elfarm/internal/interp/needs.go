@@ -24,11 +24,15 @@ func (r *run) need(index int, why reason) {
 // needTarget notes that an input is called.
 func (r *run) needTarget(index int) {
 	if in := r.inputs.items[index]; in.parent > stackInput {
-		if table := r.inputs.items[in.parent]; table.offset == 0 && table.parent != stackInput {
+		if table := r.inputs.items[in.parent]; table.offset == 0 && table.parent != stackInput && r.inJNITable(in.offset) {
 			r.need(int(table.parent), toFindEnv)
 		}
 	}
 	r.need(index, toCall)
+}
+
+func (p *Program) inJNITable(offset int32) bool {
+	return p.jniFunction(atom(kindFunction, envTable, int64(offset))) != nil || p.jniFunction(atom(kindFunction, vmTable, int64(offset))) != nil
 }
 
 // dropCostlyNeeds leaves out the needs that a function of this size is not run again for.
@@ -38,7 +42,7 @@ func (r *run) dropCostlyNeeds() {
 	if !c.jni && c.blocks > blocksForCalls {
 		costly |= toCall
 	}
-	if !c.jni && (c.blocks > maxTestedBlocks || len(r.callees)+len(r.noted) == 0) {
+	if !c.jni && (c.blocks > smallFunction || len(r.callees)+len(r.noted) == 0) {
 		costly |= toTest
 	}
 	for i := range r.needs {
@@ -61,8 +65,6 @@ const (
 	maxForTests = 4
 	// A function that JNI does not touch gets contexts for its calls until they have about so many blocks together.
 	blocksForCalls = 128
-	// It is run again for its tests only if it has at most so many blocks.
-	maxTestedBlocks = 24
 )
 
 // room returns how many contexts c's function may have for its calls and tests.

@@ -77,12 +77,9 @@ func (n *numbering[T]) number(item T) int {
 // The whole analysis may interpret this many operations, and more for each byte of code.
 const baseSteps, stepsPerByte = 20_000_000, 8
 
-// It may run this many blocks again, likewise.
-const baseBlocks, bytesPerRefinedBlock, bytesPerCorrectedBlock = 5000, 256, 128
-
 // New returns a program in which nothing has run. Once ctx is done, its methods stop early.
 func New(ctx context.Context, libraries []Library) *Program {
-	p := &Program{cancel: ctx, steps: baseSteps, allowance: allowance{refining: baseBlocks, correcting: 2 * baseBlocks}, shared: map[value]*sharedWord{}, nearJNI: map[region]bool{}}
+	p := &Program{cancel: ctx, steps: baseSteps, allowance: allowance{10000, 5000, 20000}, shared: map[value]*sharedWord{}, nearJNI: map[region]bool{}}
 	p.indexes = map[string]int{}
 	p.names.number("")
 	for register := range stackInput + 1 {
@@ -91,8 +88,7 @@ func New(ctx context.Context, libraries []Library) *Program {
 	for i, l := range libraries {
 		p.word = uint8(l.Image.Word)
 		p.steps += stepsPerByte * l.Image.CodeSize
-		p.allowance[refining] += l.Image.CodeSize / bytesPerRefinedBlock
-		p.allowance[correcting] += l.Image.CodeSize / bytesPerCorrectedBlock
+		p.allowance.grant(l.Image.CodeSize)
 		p.libraries = append(p.libraries, &library{
 			Library: l, index: i, code: code.New(l.Image),
 			functions: map[*code.Block]*function{}, tables: map[*code.Block]jumpTable{}, links: map[string]value{},

@@ -120,7 +120,7 @@ func (p *Program) Rest() (contexts []*Context) {
 	}
 	for _, l := range p.libraries {
 		for _, address := range l.Image.Functions() {
-			if !p.nearJNI[region{l.index, address >> regionBits}] {
+			if !p.isNearJNI(l, address) {
 				continue
 			}
 			if entry := l.code.At(address); l.functions[entry] == nil && !entry.Inlined {
@@ -131,8 +131,8 @@ func (p *Program) Rest() (contexts []*Context) {
 	return contexts
 }
 
-// A region is a stretch of a library. A linker keeps the functions of a source file together, so only those near code that
-// uses JNI are worth a run of their own.
+// A region is a stretch of a library. A linker keeps the functions of a source file together, so those near code that
+// uses JNI are the app's own, and worth more runs than the rest.
 type region struct {
 	library int
 	number  uint64
@@ -140,12 +140,16 @@ type region struct {
 
 const regionBits = 15
 
-// noteJNI marks the regions around the running function.
-func (r *run) noteJNI() {
-	number := r.context.function.entry.Address >> regionBits
+// noteJNI marks the regions around a function that uses JNI.
+func (p *Program) noteJNI(f *function) {
+	number := f.entry.Address >> regionBits
 	for _, n := range []uint64{number - 1, number, number + 1} {
-		r.nearJNI[region{r.library.index, n}] = true
+		p.nearJNI[region{f.library.index, n}] = true
 	}
+}
+
+func (p *Program) isNearJNI(l *library, address uint64) bool {
+	return p.nearJNI[region{l.index, address >> regionBits}]
 }
 
 // takesEnv reports whether a C++ symbol is a method of JNIEnv, or a function outside any class that takes one first.

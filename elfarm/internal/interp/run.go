@@ -29,6 +29,8 @@ type run struct {
 	caller *code.Block
 	// inlined counts the straight functions that are being run in place.
 	inlined int
+	apart   bool // as the node that is being run
+	fork    fork
 	table   tableProbe
 
 	progress progress
@@ -63,8 +65,12 @@ type node struct {
 	visits, splits int
 	progress       progress // at its last visit
 	queued         bool
+	apart          bool // it is never joined with another state
 	spent          bool // the next state replaces this one
 }
+
+// smallFunction is the most blocks of a function that is cheap enough to get more precision.
+const smallFunction = 24
 
 func (p *Program) newRun() *run {
 	if n := len(p.spareRuns); n > 0 {
@@ -93,6 +99,7 @@ func (p *Program) interpret(c *Context) {
 	r.noted, r.callees, r.block = r.noted[:0], r.callees[:0], nil
 	r.unknownRead, r.unknownWrite, r.progress, r.unrolled = false, false, progress{}, 0
 	c.running, p.depth = true, p.depth+1
+	defer func(outer bool) { p.twoInputs = outer }(p.twoInputs)
 	if p.cancel.Err() != nil {
 		p.steps = 0
 	}
@@ -108,9 +115,10 @@ func (p *Program) interpret(c *Context) {
 			continue
 		}
 		n.visits++
+		r.twoInputs = len(r.nodes) <= smallFunction
 		n.progress = r.progress
 		s.copyFrom(&n.state)
-		r.block, r.table = n.block, tableProbe{from: &n.state, forced: -1}
+		r.block, r.apart, r.table = n.block, n.apart, tableProbe{from: &n.state, forced: -1}
 		r.execute(s, 0)
 	}
 	r.states = append(r.states, s)
@@ -151,8 +159,11 @@ func (r *run) finish() {
 	c := r.context
 	c.blocks, c.blurred = len(r.nodes), false
 	r.dropCostlyNeeds()
+	if c.jni {
+		r.noteJNI(c.function)
+	}
 	for _, n := range slices.Backward(r.nodes) {
-		if r.library.nodes[n.block.ID] == n {
+		if !n.apart {
 			r.library.nodes[n.block.ID] = n.hidden
 		}
 	}
@@ -204,10 +215,17 @@ func (r *run) newNode(s *state, b *code.Block) *node {
 	} else {
 		n = new(node)
 	}
+	*n = node{state: state{cells: n.cells}, block: b, owner: r}
 	n.copyFrom(s)
-	n.block, n.owner, n.hidden, n.visits, n.splits, n.queued, n.spent = b, r, nil, 0, 0, false, false
-	n.progress, r.nodes = progress{}, append(r.nodes, n)
+	r.nodes = append(r.nodes, n)
 	return n
+}
+
+// runApart has a block run once more, with just this state.
+func (r *run) runApart(s *state, b *code.Block) {
+	n := r.newNode(s, b)
+	n.apart = true
+	r.enqueue(n)
 }
 
 func (r *run) enqueue(n *node) {
@@ -257,7 +275,7 @@ func (r *run) flow(s *state, to *code.Block) {
 		r.enqueue(n)
 	case r.context.jni && n.splits < maxSplits && r.differInNames(&n.state, s, to, live):
 		n.splits++
-		r.enqueue(r.newNode(s, to))
+		r.runApart(s, to)
 	case n.merge(s, live, join, &r.spareCells):
 		r.enqueue(n)
 	}

@@ -16,14 +16,22 @@ type sets struct {
 	all     []set
 	indexes map[string]int
 	key     []byte
+	// twoInputs lets a set hold two inputs, which is what it takes to look into a tree or a list. It is for small functions.
+	twoInputs bool
 	// recent remembers unions by a hash of their operands.
-	recent [1 << 12]struct{ a, b, union value }
+	recent [1 << 12]struct {
+		a, b, union value
+		twoInputs   bool
+	}
 }
 
 // room is how many atoms of a kind a set can hold. A set that drops some is open.
-func room(k kind) int {
+func (t *sets) room(k kind) int {
 	switch k {
 	case kindInput:
+		if t.twoInputs {
+			return 2
+		}
 		return 1
 	case kindLocal:
 		return 2
@@ -114,7 +122,13 @@ func (t *sets) join(a, b value) value {
 		if a.base() == b.base() {
 			return a.at(min(a.offset(), b.offset())).with(b) | vague
 		}
-		return min(a&^(marks|vague), b&^(marks|vague)) | (a|b)&(marks|vague) | open
+		if t.twoInputs {
+			break
+		}
+		if a.index() > b.index() { // The earlier is nearer to an argument.
+			a, b = b, a
+		}
+		return a.with(b | open)
 	}
 	if t.kindsOf(b) == numbers {
 		a, b = b, a
@@ -128,15 +142,16 @@ func (t *sets) join(a, b value) value {
 	m := a | b
 	a, b = a&^marks, b&^marks
 	slot := &t.recent[(a*0x9e3779b97f4a7c15+b)*0xbf58476d1ce4e5b9>>52]
-	if slot.a != a || slot.b != b {
+	if slot.a != a || slot.b != b || slot.twoInputs != t.twoInputs {
 		var buffer [64]value
 		var one, other [1]value
+		slot.twoInputs = t.twoInputs
 		slot.a, slot.b, slot.union = a, b, t.gather(append(append(buffer[:0], t.atomsOf(a, &one)...), t.atomsOf(b, &other)...))
 	}
 	return slot.union.with(m)
 }
 
-// gather makes a value of atoms, which it reorders.
+// gather makes a value of atoms, which it reorders. Of too many it keeps the earliest, which for inputs are the arguments.
 func (t *sets) gather(atoms []value) value {
 	slices.SortFunc(atoms, func(a, b value) int {
 		if a&^vague < b&^vague || a&^vague == b&^vague && a > b {
@@ -161,12 +176,10 @@ func (t *sets) gather(atoms []value) value {
 				continue
 			case last.kind() != k:
 				count = 0
-			case count == room(k) && k == kindInteger:
+			case count == t.room(k) && k == kindInteger:
 				return unknown
-			case count == room(k):
-				if m = open; k == kindInput {
-					*last = a // The earliest is nearest to an argument.
-				}
+			case count == t.room(k):
+				m = open
 				continue
 			}
 		}

@@ -82,7 +82,7 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 			table.whole = true // The entry is padding.
 			break
 		}
-		if cases == 0 && (address < low || address >= high) && !l.code.At(address).Entry {
+		if (address < low || address >= high) && !l.code.At(address).Entry {
 			break
 		}
 		if address > b.Last {

@@ -3,7 +3,7 @@ package interp
 // A value is what a register or a word of memory may hold. It is an atom, or a set of atoms, with two marks.
 //
 // From the top, its bits are a kind (5), the marks (3), an index whose meaning depends on the kind (22), and a signed
-// offset or integer (34). Values compare with ==, and their order puts last what a full set should keep.
+// offset or integer (34). Values compare with ==.
 type value uint64
 
 type kind uint8
