@@ -12,7 +12,7 @@ import (
 var layers = [][]string{
 	{"testapks"},
 	{"cmd"},
-	{"internal/report", "internal/dump", "internal/device", "internal/jni", "internal/callgraph", "internal/offload", "internal/energy", "internal/vertical"},
+	{"internal/report", "internal/batch", "internal/dump", "internal/device", "internal/jni", "internal/callgraph", "internal/offload", "internal/energy", "internal/vertical"},
 	{"rewrite"},
 	{"profile"},
 	{"ballarus"},

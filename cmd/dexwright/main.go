@@ -20,9 +20,14 @@ import (
 
 type command struct {
 	name, arguments, purpose string
-	// define adds the flags, and returns what runs once they are parsed.
-	define func(*pflag.FlagSet) func(ctx context.Context, args []string) error
+	define                   definition
 }
+
+type (
+	// A definition adds a command's flags, and returns what runs once they are parsed.
+	definition = func(*pflag.FlagSet) action
+	action     = func(ctx context.Context, args []string) error
+)
 
 var commands = []command{
 	{"instrument", "APP...", "Add probes to an app, and sign it", instrumentCommand},
@@ -30,7 +35,7 @@ var commands = []command{
 	{"pull", "INSTRUMENTED", "Collect an instrumented app's recordings from a device", pullCommand},
 	{"report", "INSTRUMENTED DIR...", "Show what an instrumented app recorded", reportCommand},
 	{"dump", "APP...", "Show the control-flow graphs of an app's methods", dumpCommand},
-	{"jni", "APP|LIB.so...", "Show an app's native methods, and the JNI calls that they make", jniCommand},
+	{"jni", "APP|LIB.so...", "Show an app's native methods, and the JNI calls that they make", forMany(jniCommand)},
 }
 
 // A usageError is a mistake in the command line.
@@ -96,18 +101,18 @@ func dispatch(ctx context.Context, name string, args []string) error {
 	}
 	c, flags := commands[i], pflag.NewFlagSet(name, pflag.ContinueOnError)
 	flags.SortFlags, flags.Usage = false, func() {}
-	action := c.define(flags)
+	act := c.define(flags)
 	err := flags.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
 		return show(fmt.Sprintf("%s.\n\nUsage: dexwright %s %s [flags]\n\n%s", c.purpose, c.name, c.arguments, flags.FlagUsages()))
 	}
-	if err == nil && flags.NArg() < len(strings.Fields(c.arguments)) {
+	if err == nil && !flags.Changed("list") && flags.NArg() < len(strings.Fields(c.arguments)) {
 		err = fmt.Errorf("%s needs %s", name, c.arguments)
 	}
 	if err != nil {
 		return usagef("%v: see dexwright help %s", err, name)
 	}
-	return action(ctx, flags.Args())
+	return act(ctx, flags.Args())
 }
 
 func overview() string {

@@ -21,7 +21,11 @@ func Read(path string) (string, error) {
 		return "", err
 	}
 	defer f.Close() //nolint:errcheck // Nothing was written.
+	return ReadFrom(f, path)
+}
 
+// ReadFrom is [Read] for an open file, which errors call by a name.
+func ReadFrom(f *os.File, path string) (string, error) {
 	// A Builder hands its bytes over as a string, where os.ReadFile would need a second copy.
 	var raw strings.Builder
 	tooLarge := fmt.Errorf("%s: is over %d GB, too large to be the text file that is meant", path, maxSize>>30)
