@@ -51,7 +51,7 @@ func (m *Method) noteProbes() {
 func (p *Profile) forgetShapes() {
 	if p.Mode == Trace || p.Mode == Calls {
 		for _, d := range p.decoders {
-			d.blocks, d.edges, d.graph = nil, nil, nil
+			d.fold()
 		}
 		return
 	}

@@ -167,7 +167,7 @@ func newDecoder(shape *probemap.Method, mode Mode) *decoder {
 	d.unfold()
 	d.outline(mode)
 	// Most methods never run, so these are made again for those that did.
-	d.blocks, d.edges = nil, nil
+	d.fold()
 	return d
 }
 

@@ -80,6 +80,8 @@ type replay struct {
 	profile  *Profile
 	visit    func(*Event) error
 	meanings map[uint32]*meaning
+	// unfolded lists the methods whose graphs were built for a meaning. A large app's would not all fit in memory.
+	unfolded []*decoder
 	process  Process
 	event    Event
 }
@@ -128,6 +130,13 @@ func (r *replay) meaning(id uint32) (*meaning, error) {
 		m.call = &d.shape.Calls[call/2]
 	}
 	r.meanings[id] = m
+	const maxUnfolded = 1024
+	if r.unfolded = append(r.unfolded, d); len(r.unfolded) == maxUnfolded {
+		for _, d := range r.unfolded {
+			d.fold()
+		}
+		r.unfolded = r.unfolded[:0]
+	}
 	return m, nil
 }
 

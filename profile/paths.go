@@ -75,3 +75,6 @@ func (d *decoder) path(taken ballarus.Path) Path {
 	}
 	return path
 }
+
+// fold frees what unfold and numbered can work out again.
+func (d *decoder) fold() { d.blocks, d.edges, d.graph = nil, nil, nil }
