@@ -13,6 +13,11 @@ import "github.com/dexwright/dexwright/elfarm/internal/ir"
 // A Lifter remembers the shapes that it has seen. The zero value is ready. It is not for concurrent use.
 type Lifter struct {
 	rules map[uint32]rule // by shape
+	// recent is a cache of rules, by a hash of the shape.
+	recent [1 << 10]struct {
+		shape uint32
+		lift  rule
+	}
 
 	// The instruction being lifted.
 	word    uint32
@@ -28,6 +33,16 @@ type rule func(*Lifter)
 // false; brk, hlt and udf give [ir.Trap] and true.
 func (l *Lifter) Lift(ops []ir.Op, word uint32, address uint64) (out []ir.Op, ok bool) {
 	shape := shapeOf(word)
+	recent := &l.recent[shape*0x9e3779b1>>22]
+	if recent.shape != shape || recent.lift == nil {
+		recent.shape, recent.lift = shape, l.rule(shape)
+	}
+	l.word, l.address, l.ops, l.valid = word, address, ops, true
+	recent.lift(l)
+	return l.ops, l.valid
+}
+
+func (l *Lifter) rule(shape uint32) rule {
 	lift := l.rules[shape]
 	if lift == nil {
 		if l.rules == nil {
@@ -36,9 +51,7 @@ func (l *Lifter) Lift(ops []ir.Op, word uint32, address uint64) (out []ir.Op, ok
 		lift = decode(shape)
 		l.rules[shape] = lift
 	}
-	l.word, l.address, l.ops, l.valid = word, address, ops, true
-	lift(l)
-	return l.ops, l.valid
+	return lift
 }
 
 // field returns width bits of a word, from bit low up.

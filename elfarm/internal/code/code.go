@@ -24,6 +24,8 @@ type Block struct {
 	Ops  []ir.Op
 	// ID counts the library's blocks from 0.
 	ID int32
+	// Function is for the interpreter to set: its number for the function that starts here, or 0.
+	Function int32
 	// Entry reports whether a function is known to start here. The interpreter sets it for those that it finds.
 	Entry bool
 	// Broken reports whether the block ends in bytes that are no instruction.
@@ -35,7 +37,10 @@ type Block struct {
 	straight          shape
 	liveKnown         bool
 	live              Set
+	startsKnown       bool
+	prologue          bool
 	next, target, pad *Block
+	sameBucket        *Block
 }
 
 // Exit returns the operation that ends the block, or nil if control only falls through.
@@ -49,13 +54,20 @@ func (b *Block) Exit() *ir.Op {
 // Starts reports whether a block that follows a call is the start of another function: one that is known, or a prologue,
 // which saves the link register that the call has just spoilt.
 func (b *Block) Starts() bool {
+	if !b.startsKnown {
+		b.startsKnown, b.prologue = true, b.isPrologue()
+	}
+	return b.Entry || b.prologue
+}
+
+func (b *Block) isPrologue() bool {
 	stores, savesLink := 0, false
 	for i := 0; i < min(len(b.Ops), 16) && writes(&b.Ops[i])&(1<<ir.LR) == 0; i++ {
 		if op := &b.Ops[i]; op.Kind == ir.Store {
 			stores, savesLink = stores+1, savesLink || op.Dst == ir.LR
 		}
 	}
-	return b.Entry || savesLink && stores > 1 && !b.savesForOutliner()
+	return savesLink && stores > 1 && !b.savesForOutliner()
 }
 
 // savesForOutliner reports whether b may only be keeping the link register from the call that ends it.
@@ -68,10 +80,13 @@ func (b *Block) savesForOutliner() bool {
 type Code struct {
 	image     *image.Image
 	functions []uint64
-	blocks    map[uint64]*Block
-	starts    filter // of the keys of blocks
-	a32       a32.Lifter
-	a64       a64.Lifter
+	blocks    index
+	outside   map[uint64]*Block // where there is no code, which could crowd one bucket
+	count     int32
+	// spare is how many more bytes may be decoded into long blocks. Blocks that overlap could take quadratic space.
+	spare int
+	a32   a32.Lifter
+	a64   a64.Lifter
 
 	scratch, spareOps []ir.Op
 	spareBlocks       []Block
@@ -79,29 +94,37 @@ type Code struct {
 
 // New returns the code of an ARM or ARM64 library.
 func New(im *image.Image) *Code {
-	return &Code{image: im, functions: im.Functions(), blocks: map[uint64]*Block{}, starts: make(filter, im.CodeSize/128+1)}
+	return &Code{
+		image: im, functions: im.Functions(), spare: 4*im.CodeSize + 1<<16,
+		blocks: newIndex(im.CodeSize, im.Functions()), outside: map[uint64]*Block{},
+	}
 }
-
-// A filter is a bit for each halfword, which wraps around, so that it can say yes wrongly.
-type filter []uint64
-
-func (f filter) add(address uint64)      { f[address/128%uint64(len(f))] |= 1 << (address / 2 % 64) }
-func (f filter) has(address uint64) bool { return f[address/128%uint64(len(f))]>>(address/2%64)&1 != 0 }
 
 // At returns the block at an address, which has bit 0 set for Thumb code.
 func (c *Code) At(address uint64) *Block {
-	if b := c.blocks[address]; b != nil {
+	if b := c.blocks.find(address); b != nil {
 		return b
+	}
+	var bytes []byte
+	if c.image.Access(address&^1) == image.Code {
+		bytes = c.image.Bytes(address &^ 1)
+	}
+	if bytes == nil && c.outside[address] != nil {
+		return c.outside[address]
 	}
 	if len(c.spareBlocks) == 0 {
 		c.spareBlocks = make([]Block, 256)
 	}
 	b := &c.spareBlocks[0]
 	c.spareBlocks = c.spareBlocks[1:]
-	b.Address, b.ID, b.Entry = address, int32(len(c.blocks)), c.isFunction(address)
-	c.decode(b)
-	c.blocks[address] = b
-	c.starts.add(address)
+	b.Address, b.ID, b.Entry = address, c.count, c.blocks.mayBeFunction(address) && c.isFunction(address)
+	c.count++
+	c.decode(b, bytes)
+	if bytes == nil {
+		c.outside[address] = b
+	} else {
+		c.blocks.add(b)
+	}
 	return b
 }
 
@@ -122,6 +145,12 @@ func (c *Code) Holds(address uint64) bool {
 	bytes := c.image.Bytes(address)
 	text := len(bytes) >= sample && !slices.ContainsFunc(bytes[:sample], func(b byte) bool { return b != 0 && (b < ' ' || b > '~') })
 	return !text && !c.At(address).Broken
+}
+
+// FollowsTransfer reports whether the A32 or A64 instruction before an address is a jump, a call or a return.
+func (c *Code) FollowsTransfer(address uint64) bool {
+	ops, _, _ := c.lift(c.scratch[:0], c.image.Bytes(address-4), address-4, new(thumb.IT))
+	return len(ops) > 0 && ops[len(ops)-1].Kind.EndsBlock()
 }
 
 // Next returns the block after b.
@@ -152,14 +181,17 @@ func (c *Code) LandingPad(b *Block) *Block {
 }
 
 // The interpreter runs the rest of a block twice for each condition that it cannot decide, so a block holds few.
-const maxConditional, maxOps = 6, 2048
+const maxConditional = 6
 
-func (c *Code) decode(b *Block) {
+// The most bytes in a block, and the most once [Code.spare] is used up. An IT block may go on past them.
+const longBlock, shortBlock, itBlock = 4096, 16, 18
+
+func (c *Code) decode(b *Block, bytes []byte) {
 	mode := b.Address & 1
 	address := b.Address - mode
-	var bytes []byte
-	if c.image.Access(address) == image.Code {
-		bytes = c.image.Bytes(address)
+	end := address + longBlock
+	if c.spare < 0 {
+		end = address + shortBlock
 	}
 	var it thumb.IT
 	ops, conditionals := c.scratch[:0], 0
@@ -181,11 +213,11 @@ func (c *Code) decode(b *Block) {
 		if len(ops) > first && ops[len(ops)-1].Kind.EndsBlock() {
 			break
 		}
-		if it != 0 {
+		if it != 0 && address < end+itBlock {
 			continue
 		}
 		if conditionals > 0 && (mode == 1 || !conditional || conditionals >= maxConditional) ||
-			len(ops) >= maxOps || c.starts.has(address) && c.blocks[address|mode] != nil {
+			address >= end || c.blocks.find(address|mode) != nil {
 			break
 		}
 	}
@@ -195,6 +227,7 @@ func (c *Code) decode(b *Block) {
 	n := copy(c.spareOps, ops)
 	b.Ops, c.spareOps, c.scratch = c.spareOps[:n:n], c.spareOps[n:], ops
 	b.End = address | mode
+	c.spare -= int(b.End - b.Address)
 }
 
 // fuseAlignment turns a shift right and back, with which Thumb-1 aligns its stack, into the mask that it is.

@@ -50,7 +50,7 @@ func (r *run) invokeAtom(s *state, a value) value {
 		l, address := r.place(a)
 		return r.invokeBlock(s, position{l, l.code.At(address)})
 	case a.is(kindImported):
-		returns = r.callImport(s, r.nameOf(a))
+		returns = r.callImport(s, Name(a.index()))
 	case a.is(kindFunction) && r.jniFunction(a) != nil:
 		returns = r.callJNI(s, r.jniFunction(a))
 	default:

@@ -21,6 +21,10 @@ const (
 	maxInputDepth = 5
 )
 
+func (p *Program) numberInput(in input) int {
+	return p.inputs.number(in, mix(0, uint64(in.parent)<<32|uint64(uint32(in.offset))))
+}
+
 type binding struct {
 	input int32
 	v     value
@@ -94,12 +98,11 @@ type Context struct {
 }
 
 func (l *library) function(entry *code.Block) *function {
-	f := l.functions[entry]
-	if f == nil {
-		f = &function{library: l, entry: entry}
-		l.functions[entry] = f
+	if entry.Function == 0 {
+		l.functions = append(l.functions, &function{library: l, entry: entry})
+		entry.Function = int32(len(l.functions))
 	}
-	return f
+	return l.functions[entry.Function-1]
 }
 
 func (f *function) newContext(bindings []binding) *Context {

@@ -1,6 +1,9 @@
 package interp
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // A FactKind says what code was seen to do.
 type FactKind uint8
@@ -27,17 +30,30 @@ type Fact struct {
 	Write        bool
 }
 
+func (f Fact) hash() uint64 {
+	rest := uint64(f.Name)<<32 ^ uint64(f.Library)<<8 ^ uint64(f.Kind)<<1
+	if f.Write {
+		rest++
+	}
+	return mix(mix(0, f.Address^uint64(f.Detail)<<34), rest)
+}
+
 // A Name stands for a string; [Program.Text] gives it.
 type Name int32
 
 // Text returns the string that a name stands for. That of the zero name is "".
 func (p *Program) Text(n Name) string { return p.names.items[n] }
 
-func (p *Program) name(text string) Name { return Name(p.names.number(text)) }
+var textSeed = maphash.MakeSeed()
+
+func (p *Program) name(text string) Name {
+	p.steps -= len(text) / bytesPerStep
+	return Name(p.names.number(text, maphash.String(textSeed, text)))
+}
 
 // note records a fact about the context that is running.
 func (r *run) note(f Fact) {
-	index := r.facts.number(f)
+	index := r.facts.number(f, f.hash())
 	if index == len(r.factSeen) {
 		r.factSeen = append(r.factSeen, 0)
 	}

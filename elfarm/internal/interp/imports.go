@@ -126,9 +126,16 @@ func (m model) replaces() bool {
 }
 
 // callImport applies a function of the system to s, and reports whether it returns.
-func (r *run) callImport(s *state, name string) bool {
-	m := modelOf(name)
-	r.note(Fact{Kind: ImportCall, Name: r.name(name)})
+func (r *run) callImport(s *state, name Name) bool {
+	if missing := int(name) + 1 - len(r.models); missing > 0 {
+		r.models = append(r.models, make([]*model, missing)...)
+	}
+	if r.models[name] == nil {
+		m := modelOf(r.Text(name))
+		r.models[name] = &m
+	}
+	m := r.models[name]
+	r.note(Fact{Kind: ImportCall, Name: name})
 	for n, use := range m.arguments {
 		if v := r.argument(s, n); use != '-' {
 			r.touch(v, use != 'w', use != 'r')
@@ -160,7 +167,7 @@ func (r *run) callUnlisted(s *state) {
 	r.passStack(s)
 }
 
-func (r *run) act(s *state, m model) value {
+func (r *run) act(s *state, m *model) value {
 	first, second := r.argument(s, 0), r.argument(s, 1)
 	switch m.action {
 	case allocates:
@@ -203,7 +210,7 @@ func (r *run) act(s *state, m model) value {
 const threadValues = value(kindImported) << kindShift
 
 // callBack runs a function that the system is given, as if it were called at once.
-func (r *run) callBack(s *state, m model) {
+func (r *run) callBack(s *state, m *model) {
 	target := r.argument(s, m.callback)
 	if target.is(kindInteger) && target.certain() {
 		return // Null, or one of signal's constants.

@@ -65,7 +65,7 @@ func (r *run) loadLocal(s *state, offset int64, size uint8, signed bool) value {
 	v, ok := s.get(int32(offset), size)
 	if !ok && offset >= 0 && offset%int64(r.word) == 0 && r.context.enter == nil {
 		// A bound number was put in a cell at the start, so this one has been overwritten.
-		if v = r.input(r.inputs.number(input{stackInput, int32(offset), 1})); r.kindsOf(v) == 1<<kindInteger {
+		if v = r.input(r.numberInput(input{stackInput, int32(offset), 1})); r.kindsOf(v) == 1<<kindInteger {
 			v = unknown
 		}
 	}
@@ -98,7 +98,7 @@ func (r *run) loadLocalArray(s *state, offset int64) value {
 func (r *run) loadInput(a value) value {
 	v := unknown
 	if depth := r.inputs.items[a.index()].depth; depth < maxInputDepth && r.isField(a.offset()) {
-		v = r.input(r.inputs.number(input{int32(a.index()), int32(a.offset()), depth + 1}))
+		v = r.input(r.numberInput(input{int32(a.index()), int32(a.offset()), depth + 1}))
 	}
 	for _, e := range r.effects {
 		if e.address == a {

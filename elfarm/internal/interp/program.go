@@ -31,8 +31,13 @@ type Program struct {
 	inputValue          []value
 	stamp               uint32
 
-	shared     map[value]*sharedWord
-	blocks     []heapBlock // beside sites
+	models []*model // beside names, for those that were called
+	// relocated is a cache of the words that the loader fills, by a hash of their place.
+	relocated [1 << 12]struct{ place, v value }
+
+	addresses  numbering[value]
+	shared     []*sharedWord // beside addresses
+	blocks     []heapBlock   // beside sites
 	nearJNI    map[region]bool
 	sharesEnv  bool // code that was not given a JNIEnv may get one
 	dirty      queue[*Context]
@@ -49,41 +54,23 @@ type library struct {
 	Library
 	index     int
 	code      *code.Code
-	functions map[*code.Block]*function
-	nodes     []*node // by block: its state in the innermost run that has one
+	functions []*function // by the Function of their first block, less 1
+	nodes     []*node     // by block: its state in the innermost run that has one
 	tables    map[*code.Block]jumpTable
 	exports   map[string]uint64
 	links     map[string]value // what each import came to
 }
 
-// A numbering gives each distinct thing an index.
-type numbering[T comparable] struct {
-	items   []T
-	indexes map[T]int32
-}
-
-func (n *numbering[T]) number(item T) int {
-	index, ok := n.indexes[item]
-	if !ok {
-		if n.indexes == nil {
-			n.indexes = map[T]int32{}
-		}
-		index = int32(len(n.items))
-		n.items, n.indexes[item] = append(n.items, item), index
-	}
-	return int(index)
-}
-
 // The whole analysis may interpret this many operations, and more for each byte of code.
 const baseSteps, stepsPerByte = 20_000_000, 8
+const bytesPerStep = 8
 
 // New returns a program in which nothing has run. Once ctx is done, its methods stop early.
 func New(ctx context.Context, libraries []Library) *Program {
-	p := &Program{cancel: ctx, steps: baseSteps, allowance: allowance{10000, 5000, 20000}, shared: map[value]*sharedWord{}, nearJNI: map[region]bool{}}
-	p.indexes = map[string]int{}
-	p.names.number("")
+	p := &Program{cancel: ctx, steps: baseSteps, allowance: allowance{10000, 5000, 20000}, nearJNI: map[region]bool{}}
+	p.name("")
 	for register := range stackInput + 1 {
-		p.inputs.number(input{parent: -1, offset: int32(register)})
+		p.numberInput(input{parent: -1, offset: int32(register)})
 	}
 	for i, l := range libraries {
 		p.word = uint8(l.Image.Word)
@@ -91,13 +78,13 @@ func New(ctx context.Context, libraries []Library) *Program {
 		p.allowance.grant(l.Image.CodeSize)
 		p.libraries = append(p.libraries, &library{
 			Library: l, index: i, code: code.New(l.Image),
-			functions: map[*code.Block]*function{}, tables: map[*code.Block]jumpTable{}, links: map[string]value{},
+			tables: map[*code.Block]jumpTable{}, links: map[string]value{},
 		})
 	}
 	return p
 }
 
-func (p *Program) named(k kind, name string) value { return atom(k, p.names.number(name), 0) }
+func (p *Program) named(k kind, name string) value { return atom(k, int(p.name(name)), 0) }
 func (p *Program) nameOf(v value) string           { return p.names.items[v.index()] }
 
 func (l *library) address(a uint64) value { return atom(kindImage, l.index, int64(a)) }
@@ -117,6 +104,19 @@ func (p *Program) accessOf(v value) image.Access {
 
 // pointerAt returns what the loader leaves in a word of a library, if it relocates it.
 func (p *Program) pointerAt(l *library, address uint64) (value, bool) {
+	place := l.address(address)
+	cached := &p.relocated[place*0x9e3779b97f4a7c15>>52]
+	if cached.place == place && place != unknown {
+		return cached.v, true
+	}
+	v, ok := p.relocate(l, address)
+	if ok {
+		cached.place, cached.v = place, v
+	}
+	return v, ok
+}
+
+func (p *Program) relocate(l *library, address uint64) (value, bool) {
 	pointer, ok := l.Image.Pointer(address)
 	switch {
 	case !ok || pointer.Indirect:

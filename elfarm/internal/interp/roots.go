@@ -109,7 +109,7 @@ func (p *Program) Rest() (contexts []*Context) {
 	for _, l := range p.libraries {
 		for _, symbol := range l.Image.Exports {
 			if symbol.Function && takesEnv(symbol.Name) {
-				if entry := l.code.At(symbol.Address); l.functions[entry] == nil && !entry.Inlined {
+				if entry := l.code.At(symbol.Address); entry.Function == 0 && !entry.Inlined {
 					contexts = append(contexts, p.contextFor(l.function(entry), []binding{{0, jniEnv | soft}}, 1))
 				}
 			}
@@ -123,7 +123,7 @@ func (p *Program) Rest() (contexts []*Context) {
 			if !p.isNearJNI(l, address) {
 				continue
 			}
-			if entry := l.code.At(address); l.functions[entry] == nil && !entry.Inlined {
+			if entry := l.code.At(address); entry.Function == 0 && !entry.Inlined {
 				contexts = append(contexts, p.contextFor(l.function(entry), nil, 0))
 			}
 		}

@@ -58,7 +58,12 @@ type position struct {
 
 // A node is the state at the start of a block.
 type node struct {
+	standing
 	state
+}
+
+// standing is what a run knows of a node besides its state.
+type standing struct {
 	block          *code.Block
 	owner          *run
 	hidden         *node // the block's node in an outer run
@@ -215,7 +220,7 @@ func (r *run) newNode(s *state, b *code.Block) *node {
 	} else {
 		n = new(node)
 	}
-	*n = node{state: state{cells: n.cells}, block: b, owner: r}
+	n.standing = standing{block: b, owner: r}
 	n.copyFrom(s)
 	r.nodes = append(r.nodes, n)
 	return n

@@ -1,9 +1,6 @@
 package interp
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
 // A set is two or more atoms without marks, in order.
 type set struct {
@@ -13,9 +10,9 @@ type set struct {
 
 // sets gives equal sets the same index, so that values compare with ==.
 type sets struct {
-	all     []set
-	indexes map[string]int
-	key     []byte
+	all        []set
+	index      hashIndex
+	spareAtoms []value
 	// twoInputs lets a set hold two inputs, which is what it takes to look into a tree or a list. It is for small functions.
 	twoInputs bool
 	// recent remembers unions by a hash of their operands.
@@ -188,14 +185,17 @@ func (t *sets) gather(atoms []value) value {
 	if len(kept) == 1 {
 		return kept[0] | m
 	}
-	t.key = t.key[:0]
+	var hash uint64
 	for _, a := range kept {
-		t.key = binary.LittleEndian.AppendUint64(t.key, uint64(a))
+		hash = mix(hash, uint64(a))
 	}
-	index, ok := t.indexes[string(t.key)]
-	if !ok {
-		index = len(t.all)
-		t.all, t.indexes[string(t.key)] = append(t.all, set{slices.Clone(kept), ks}), index
+	index, found := t.index.find(hash, func(i int) bool { return slices.Equal(t.all[i].atoms, kept) })
+	if !found {
+		if len(t.spareAtoms) < len(kept) {
+			t.spareAtoms = make([]value, 1024)
+		}
+		n := copy(t.spareAtoms, kept)
+		t.all, t.spareAtoms = append(t.all, set{t.spareAtoms[:n:n], ks}), t.spareAtoms[n:]
 	}
 	return atom(kindSet, index, 0).with(m)
 }

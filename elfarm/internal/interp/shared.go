@@ -23,13 +23,24 @@ type site struct {
 	stack int64
 }
 
-func (p *Program) sharedWord(address value) *sharedWord {
-	w := p.shared[address]
-	if w == nil {
-		w = &sharedWord{v: nothing}
-		p.shared[address] = w
+// blockOf returns a pointer to the start of a site's block.
+func (p *Program) blockOf(s site) value {
+	hash := mix(0, uint64(s.stack))
+	if s.owner != nil {
+		hash = mix(hash, s.owner.entry.Address)
 	}
-	return w
+	if s.call != nil {
+		hash = mix(hash, s.call.Address)
+	}
+	return atom(kindHeap, p.sites.number(s, hash), 0)
+}
+
+func (p *Program) sharedWord(address value) *sharedWord {
+	index := p.addresses.number(address, mix(0, uint64(address)))
+	if index == len(p.shared) {
+		p.shared = append(p.shared, &sharedWord{v: nothing})
+	}
+	return p.shared[index]
 }
 
 // loadShared returns what a word may hold, and has the running context run again if that changes.
@@ -163,14 +174,14 @@ func (p *Program) preciousPart(v value) value {
 
 // allocate returns a pointer to a block that is named after the current call.
 func (r *run) allocate() value {
-	return atom(kindHeap, r.sites.number(site{library: r.library, call: r.block, inner: r.caller, owner: r.context.function}), 0)
+	return r.blockOf(site{library: r.library, call: r.block, inner: r.caller, owner: r.context.function})
 }
 
 // publishStack returns a pointer to a copy of some of the stack, for a pointer into it that is stored in shared memory.
 // A lambda that captures its JNIEnv by reference does that.
 func (r *run) publishStack(s *state, local value) value {
 	const words = 8
-	copied := atom(kindHeap, r.sites.number(site{owner: r.context.function, stack: local.offset()}), 0)
+	copied := r.blockOf(site{owner: r.context.function, stack: local.offset()})
 	for i := range int64(words) {
 		if v := r.load(s, r.plus(local, i*int64(r.word)), r.word, false); r.isJNI(v) && v&open == 0 {
 			r.share(r.plus(copied, i*int64(r.word)), v)

@@ -124,28 +124,50 @@ func (s *state) merge(next *state, live code.Set, join merger, spare *[]cell) bo
 	if s.cases != 0 && (next.cases == 0 || next.cases > s.cases) {
 		s.cases, changed = next.cases, true
 	}
-	if slices.Equal(s.cells, next.cells) {
+	// Mostly the two have cells at the same places, which are joined where they are.
+	old, arriving, same := s.cells, next.cells, 0
+	for ; same < len(old) && same < len(arriving); same++ {
+		c, n := &old[same], &arriving[same]
+		if c.at != n.at || c.size != n.size {
+			break
+		}
+		if c.v != n.v {
+			v := join(c.v, n.v)
+			if v == unknown {
+				break
+			}
+			c.v, changed = v, changed || v != c.v
+		}
+	}
+	if same == len(old) && same == len(arriving) {
 		return changed
 	}
-	merged := mergeCells((*spare)[:0], s.cells, next.cells, join)
-	if *spare = merged; slices.Equal(merged, s.cells) {
+	merged := mergeCells((*spare)[:0], old[same:], arriving[same:], join, len(old) < maxCells)
+	if *spare = merged; slices.Equal(merged, old[same:]) {
 		return changed
 	}
-	s.cells = append(s.cells[:0], merged...)
+	s.cells = append(old[:same], merged...)
 	return true
 }
 
-// mergeCells appends the join of two stacks. Where cells overlap without matching, the old one stays.
-func mergeCells(out, old, next []cell, join merger) []cell {
-	add := func(c cell, v value) {
-		if c.v = v; v != unknown {
-			out = append(out, c)
+// mergeCells appends the join of two stacks. Where cells overlap without matching, the old one stays. Those that only
+// next has are taken if there is room.
+func mergeCells(out, old, next []cell, join merger, room bool) []cell {
+	add := func(n cell) {
+		if room && n.v.kind() > kindInteger {
+			if n.v = join(unknown, n.v); n.v != unknown {
+				out = append(out, n)
+			}
 		}
 	}
 	for _, c := range old {
+		if len(next) > 0 && next[0] == c {
+			out, next = append(out, c), next[1:]
+			continue
+		}
 		for ; len(next) > 0 && next[0].at < c.at; next = next[1:] {
 			if n := next[0]; n.at+int32(n.size) <= c.at {
-				add(n, arrived(n.v, join))
+				add(n)
 			}
 		}
 		other := unknown
@@ -154,20 +176,15 @@ func mergeCells(out, old, next []cell, join merger) []cell {
 				other = next[0].v
 			}
 		}
-		if other != c.v {
+		if other != c.v && (other != unknown || c.v&open == 0 || c.v.kind() == kindInteger) {
 			c.v = join(c.v, other)
 		}
-		add(c, c.v)
+		if c.v != unknown {
+			out = append(out, c)
+		}
 	}
 	for _, n := range next {
-		add(n, arrived(n.v, join))
+		add(n)
 	}
 	return out
-}
-
-func arrived(v value, join merger) value {
-	if v.kind() <= kindInteger {
-		return unknown
-	}
-	return join(unknown, v)
 }

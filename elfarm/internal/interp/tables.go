@@ -60,6 +60,11 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 	// A table that follows its jump ends where the first case begins.
 	inline := probe.read && uint64(probe.start.offset()) >= b.Last && uint64(probe.start.offset()) < high
 	end := high
+	// Nothing marks the end of a table of offsets whose index is not checked, and the next table's entries point anywhere.
+	// A true case seldom starts in the middle of straight code.
+	unmarked := probe.read && cases == 0 && !inline && probe.used.stride < int64(r.word) && b.Address&1 == 0
+	const maxDoubtful = 3
+	doubtful, sure := 0, 0
 	for i := int64(0); i < maxCases; i++ {
 		if i == cases && cases > 0 || inline && uint64(probe.start.offset()+(i+1)*probe.used.stride) > end {
 			table.whole = true
@@ -88,8 +93,16 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 		if address > b.Last {
 			end = min(end, address&^1)
 		}
-		if to := l.code.At(address); !slices.Contains(table.targets, to) {
-			table.targets = append(table.targets, to)
+		to := l.code.At(address)
+		if slices.Contains(table.targets, to) {
+			continue
+		}
+		table.targets = append(table.targets, to)
+		if !unmarked || l.code.FollowsTransfer(address) {
+			doubtful, sure = max(doubtful-1, 0), len(table.targets)
+		} else if doubtful++; doubtful == maxDoubtful {
+			table.targets = table.targets[:sure]
+			break
 		}
 	}
 	return table
