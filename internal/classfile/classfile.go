@@ -17,22 +17,28 @@ const Magic = "\xca\xfe\xba\xbe"
 
 // A Class is what a class file declares.
 type Class struct {
-	// Name is written like "com/x/A$B".
-	Name    string
-	Methods []Method
+	// Name is written like "com/x/A$B", as are Super and Interfaces. Only java/lang/Object and modules have no Super.
+	Name, Super              string
+	Interfaces               []string
+	Public, Final, Interface bool
+	Methods                  []Method
 }
 
 // A Method is a declaration, with a descriptor like "(I)V".
 type Method struct {
-	Name, Descriptor string
-	Static, Native   bool
+	Name, Descriptor                         string
+	Public, Protected, Static, Final, Native bool
 	// Annotations lists the types, like "Lcom/x/A;", of a native method's annotations that are hidden from reflection.
 	Annotations []string
 }
 
 const (
-	accessStatic = 0x8
-	accessNative = 0x100
+	accessPublic    = 0x1
+	accessProtected = 0x4
+	accessStatic    = 0x8
+	accessFinal     = 0x10
+	accessNative    = 0x100
+	accessInterface = 0x200
 
 	tagUTF8   = 1
 	tagLong   = 5
@@ -56,17 +62,28 @@ func Parse(data []byte) (*Class, error) {
 	r := reader{data: data}
 	r.bytes(8) // magic and version
 	r.readPool()
-	r.bytes(2) // access flags
-	class := &Class{Name: r.className(r.u16())}
-	r.bytes(2)                   // superclass
-	r.bytes(2 * uint32(r.u16())) // interfaces
+	access := r.u16()
+	class := &Class{
+		Name:   r.className(r.u16()),
+		Public: access&accessPublic != 0, Final: access&accessFinal != 0, Interface: access&accessInterface != 0,
+	}
+	if super := r.u16(); super != 0 {
+		class.Super = r.className(super)
+	}
+	for n := r.u16(); n > 0 && r.err == nil; n-- {
+		class.Interfaces = append(class.Interfaces, r.className(r.u16()))
+	}
 	for n := r.u16(); n > 0 && r.err == nil; n-- {
 		r.bytes(6) // a field's access flags, name and type
 		r.skipAttributes()
 	}
 	for n := r.u16(); n > 0 && r.err == nil; n-- {
 		access, name, descriptor := r.u16(), r.text(r.u16()), r.text(r.u16())
-		m := Method{Name: name, Descriptor: descriptor, Static: access&accessStatic != 0, Native: access&accessNative != 0}
+		m := Method{
+			Name: name, Descriptor: descriptor,
+			Public: access&accessPublic != 0, Protected: access&accessProtected != 0,
+			Static: access&accessStatic != 0, Final: access&accessFinal != 0, Native: access&accessNative != 0,
+		}
 		if m.Native {
 			m.Annotations = r.invisibleAnnotations()
 		} else {

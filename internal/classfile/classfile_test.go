@@ -26,7 +26,8 @@ const tiny = Magic + "\x00\x00\x00\x34" + "\x00\x07" +
 
 func TestParse(t *testing.T) {
 	got, err := Parse([]byte(tiny))
-	if diff := cmp.Diff(&Class{"p/A", []Method{{"f", "(I)V", true, true, nil}}}, got); err != nil || diff != "" {
+	want := &Class{Name: "p/A", Methods: []Method{{Name: "f", Descriptor: "(I)V", Static: true, Native: true}}}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -206,9 +207,7 @@ func readListing(listing string) []Class {
 	var previous string
 	for line := range strings.Lines(listing) {
 		if words := strings.Fields(line); strings.HasSuffix(line, "{\n") {
-			keyword := slices.IndexFunc(words, func(w string) bool { return w == "class" || w == "interface" })
-			name, _, _ := strings.Cut(words[keyword+1], "<")
-			classes = append(classes, Class{Name: strings.ReplaceAll(name, ".", "/")})
+			classes = append(classes, readHeading(line))
 		} else if strings.HasPrefix(line, "    descriptor: (") {
 			class := &classes[len(classes)-1]
 			head, _, _ := strings.Cut(previous, "(")
@@ -219,11 +218,40 @@ func readListing(listing string) []Class {
 			} else if strings.ReplaceAll(name, ".", "/") == class.Name {
 				name = "<init>"
 			}
-			class.Methods = append(class.Methods, Method{name, words[1], slices.Contains(modifiers, "static"), slices.Contains(modifiers, "native"), nil})
+			class.Methods = append(class.Methods, Method{
+				Name: name, Descriptor: words[1],
+				Public: slices.Contains(modifiers, "public"), Protected: slices.Contains(modifiers, "protected"),
+				Static: slices.Contains(modifiers, "static"), Final: slices.Contains(modifiers, "final"), Native: slices.Contains(modifiers, "native"),
+			})
 		}
 		previous = line
 	}
 	return classes
+}
+
+// readHeading reads a line like "public final class p.A<T> extends p.B implements p.I<T>, p.J {".
+func readHeading(line string) Class {
+	line = strings.ReplaceAll(line, ">.", ">$") // an inner class of a generic one
+	for parameters := regexp.MustCompile(`<[^<>]*>`); parameters.MatchString(line); {
+		line = parameters.ReplaceAllString(line, "")
+	}
+	words := strings.Fields(strings.NewReplacer(".", "/", ",", " ", "{", "").Replace(line))
+	keyword := slices.IndexFunc(words, func(w string) bool { return w == "class" || w == "interface" })
+	c := Class{
+		Name: words[keyword+1], Super: "java/lang/Object",
+		Public: slices.Contains(words, "public"), Final: slices.Contains(words, "final"), Interface: words[keyword] == "interface",
+	}
+	rest := words[keyword+2:]
+	if !c.Interface && len(rest) > 0 && rest[0] == "extends" {
+		c.Super, rest = rest[1], rest[2:]
+	}
+	if len(rest) > 0 {
+		c.Interfaces = rest[1:]
+	}
+	if c.Name == c.Super {
+		c.Super = ""
+	}
+	return c
 }
 
 // FuzzParse also checks that what follows a class does not change how it is read.
