@@ -15,7 +15,6 @@ const (
 	binaryTableName = "resources.arsc"
 	protoTableName  = "resources.pb"
 
-	maxManifestSize = 32 << 20
 	// previewSDK is Android's own number for a release that has only a code name.
 	previewSDK = 10000
 )
@@ -59,23 +58,16 @@ type Manifest struct {
 type Runner struct{ Class, Target string }
 
 func (p *Part) readManifest() error {
-	parse, tableName, table := res.ParseBinaryXML, binaryTableName, res.BinaryTable
+	tableName, table := binaryTableName, res.BinaryTable
 	if p.module != "" {
-		parse, tableName, table = res.ParseProtoXML, protoTableName, res.ProtoTable
+		tableName, table = protoTableName, res.ProtoTable
 	}
-	if size := p.get(manifestName).Size; size > maxManifestSize {
-		return fmt.Errorf("%s: %s has %d MB, and the limit is %d MB; build the app again", p.where(), manifestName, size>>20, maxManifestSize>>20)
-	}
-	data, err := p.ReadFile(manifestName)
+	root, err := p.parseXML(manifestName)
 	if err != nil {
 		return err
 	}
-	root, err := parse(data)
-	if err == nil && (root.Name != "manifest" || !isName(root.Text("package"))) {
-		err = errors.New("has no <manifest> element with a valid package")
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %s: %w; give an app as the Android build made it", p.where(), manifestName, err)
+	if root.Name != "manifest" || !isName(root.Text("package")) {
+		return p.malformed(manifestName, errors.New("has no <manifest> element with a valid package"))
 	}
 	// Most manifests need no resource, and the table is often the largest file.
 	readTable := sync.OnceValues(func() ([]byte, error) { return p.ReadFile(tableName) })

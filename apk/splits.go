@@ -40,7 +40,7 @@ func (a *App) openSplitFiles(paths []string) error {
 func (a *App) openFolder(dir string) error {
 	a.kind, a.folder = Splits, map[string]*archive{}
 	folder := os.DirFS(dir)
-	if info, err := fs.Stat(folder, tocName); err == nil && info.Mode().IsRegular() && info.Size() <= maxManifestSize {
+	if info, err := fs.Stat(folder, tocName); err == nil && info.Mode().IsRegular() && info.Size() <= maxXMLSize {
 		if a.toc, err = fs.ReadFile(folder, tocName); err != nil {
 			return unreadable(filepath.Join(dir, tocName), err)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // ParseBinaryXML returns the root element of an APK's compiled XML file.
@@ -66,6 +67,7 @@ func (p *xmlParser) start(c chunk) error {
 		return errTooManyNodes
 	}
 	e := &Element{Name: p.strings.get(le.Uint32(b[4:]))}
+	e.Attrs = slices.Grow(e.Attrs, count)
 	for i := range count {
 		e.Attrs = append(e.Attrs, p.attr(b[first+i*stride:]))
 	}

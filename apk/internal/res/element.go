@@ -16,6 +16,8 @@ const (
 	maxDepth = 256
 	// maxNodes bounds elements and attributes together, since two bytes of input can make one.
 	maxNodes = 1 << 18
+	// maxHops bounds a chain of references, as on Android.
+	maxHops = 20
 )
 
 var errTooManyNodes = fmt.Errorf("has more than %d elements and attributes", maxNodes)
@@ -89,7 +91,6 @@ type Lookup func(id uint32) (Value, error)
 
 // Resolve follows references until it reaches a value.
 func Resolve(v Value, lookup Lookup) (Value, error) {
-	const maxHops = 20 // as on Android
 	first := v.Data
 	for hops := 0; v.Type == Reference; hops++ {
 		if hops == maxHops {

@@ -24,10 +24,11 @@ const (
 	itemReference = 1
 	itemString    = 2
 	itemRawString = 3
+	itemFile      = 5
 	itemPrimitive = 7
 
 	referenceID = 2
-	stringValue = 1
+	stringValue = 1 // also a file's path
 
 	primitiveDecimal = 6
 	primitiveHex     = 7
@@ -42,6 +43,14 @@ const (
 	configValueConfig = 1
 	configValueValue  = 2
 	valueItem         = 4
+	valueCompound     = 5
+
+	compoundStyle    = 2
+	compoundArray    = 4
+	styleEntry       = 3
+	styleEntryItem   = 4
+	arrayElement     = 1
+	arrayElementItem = 3
 )
 
 // message is an encoded protocol buffer. Reading it through a decoder keeps
@@ -151,7 +160,7 @@ func (d *decoder) item(m message) (v Value) {
 	if id := d.number(d.message(m, itemReference), referenceID); id != 0 {
 		return Value{Type: Reference, Data: id}
 	}
-	for _, field := range []protowire.Number{itemString, itemRawString} {
+	for _, field := range []protowire.Number{itemString, itemRawString, itemFile} {
 		if s := d.message(m, field); s != nil {
 			return Value{Type: String, Text: string(d.message(s, stringValue))}
 		}
