@@ -17,24 +17,32 @@ type analysis struct {
 	// program is nil if the libraries are not for ARM.
 	program *interp.Program
 
-	declared map[jnispec.Method]Declaration
-	natives  []*native
-	onLoad   []*interp.Context
-	rest     []*interp.Context
+	declared  map[jnispec.Method]Declaration
+	declarers map[jnispec.Method][]string // the classes that declare a method, by the method without its class
+	natives   []*native
+	onLoad    []*interp.Context
+	rest      []*interp.Context
 }
 
 // Analyze finds the native methods of libraries that share an ABI, and what each can reach. The declarations may be
 // empty, as for a library without its app. A library that is not sound ELF is an error, which begins with its name.
 func Analyze(ctx context.Context, libraries []Library, declarations []Declaration) (*Result, error) {
-	a := &analysis{declared: map[jnispec.Method]Declaration{}}
+	a := &analysis{declared: map[jnispec.Method]Declaration{}, declarers: map[jnispec.Method][]string{}}
 	for _, d := range declarations {
 		m, ok := jnispec.ParseMethod(d.Method)
 		if !ok {
 			return nil, fmt.Errorf("%q is not a method, written like Lcom/x/A;->f(I)V", d.Method)
 		}
+		if _, repeated := a.declared[m]; !repeated {
+			classless := jnispec.Method{Class: unknownClass, Name: m.Name, Signature: m.Signature}
+			a.declarers[classless] = append(a.declarers[classless], m.Class)
+		}
 		a.declared[m] = d
 	}
 	for _, l := range libraries {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		im, err := image.Load(l.Data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", l.Name, err)
@@ -48,10 +56,7 @@ func Analyze(ctx context.Context, libraries []Library, declarations []Declaratio
 	if len(a.images) > 0 && a.images[0].Machine != image.Other {
 		a.interpret(ctx)
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return a.result(), nil
+	return a.result(ctx)
 }
 
 func (a *analysis) interpret(ctx context.Context) {
@@ -72,32 +77,46 @@ func (a *analysis) interpret(ctx context.Context) {
 				}
 			}
 		}
-		for _, symbol := range l.Image.Exports {
-			if symbol.Name == "JNI_OnLoad" {
-				a.onLoad = append(a.onLoad, p.OnLoad(i, symbol.Address))
-			}
+		if address, ok := exportOf(l.Image, "JNI_OnLoad"); ok {
+			a.onLoad = append(a.onLoad, p.OnLoad(i, address))
 		}
 	}
-	a.runNatives()
-	for i, im := range a.images {
-		for _, symbol := range im.Exports {
-			if symbol.Name == "JNI_OnUnload" {
-				a.rest = append(a.rest, p.OnLoad(i, symbol.Address))
-			}
-		}
+	// Without the first, android_main is that of another glue, whose android_app is laid out otherwise.
+	if created := a.runExports("ANativeActivity_onCreate", p.CreateActivity); created != nil {
+		a.onLoad = slices.Concat(a.onLoad, created, a.runExports("android_main", p.ActivityMain))
 	}
-	a.rest = append(a.rest, p.Rest()...)
-	a.runNatives()
+	a.runNatives(ctx)
+	a.rest = append(a.runExports("JNI_OnUnload", p.OnLoad), p.Rest()...)
+	a.runNatives(ctx)
 }
 
-// runNatives runs the native methods that have not run, and those that they register in turn.
-func (a *analysis) runNatives() {
-	for again := true; again; {
+func exportOf(im *image.Image, name string) (address uint64, ok bool) {
+	i := slices.IndexFunc(im.Exports, func(s image.Symbol) bool { return s.Name == name })
+	if i < 0 {
+		return 0, false
+	}
+	return im.Exports[i].Address, true
+}
+
+// runExports runs each library's function of a name.
+func (a *analysis) runExports(name string, run func(library int, address uint64) *interp.Context) (contexts []*interp.Context) {
+	for i, im := range a.images {
+		if address, ok := exportOf(im, name); ok {
+			contexts = append(contexts, run(i, address))
+		}
+	}
+	return contexts
+}
+
+// runNatives runs the native methods and an activity's callbacks that have not run, and those that they register in turn.
+func (a *analysis) runNatives(ctx context.Context) {
+	for again := true; again && ctx.Err() == nil; {
 		a.program.Settle()
 		a.bindRegistered()
-		again = false
+		callbacks := a.program.ActivityCallbacks()
+		a.onLoad, again = append(a.onLoad, callbacks...), callbacks != nil
 		for _, n := range a.natives {
-			if n.context == nil {
+			if n.context == nil && ctx.Err() == nil {
 				n.context, again = a.program.Native(n.library, n.address, n.method, a.convention(n.method)), true
 			}
 		}

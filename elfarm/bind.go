@@ -100,7 +100,7 @@ func (a *analysis) registrations(roots ...*interp.Context) (bindings []binding) 
 	for _, f := range a.program.Facts(roots...) {
 		if f.Kind == interp.Registration {
 			text := a.program.Text(f.Name)
-			open := strings.LastIndexByte(text, '(')
+			open := strings.IndexByte(text, '(')
 			m := jnispec.Method{Class: a.program.Text(f.Detail), Name: text[:open], Signature: text[open:]}
 			bindings = append(bindings, binding{m, int(f.Library), f.Address, true})
 		}
@@ -112,16 +112,10 @@ func (a *analysis) registrations(roots ...*interp.Context) (bindings []binding) 
 // soleDeclaration gives a method its class, if just one class declares a native method of its name and signature.
 // RegisterNatives would fail on any other.
 func (a *analysis) soleDeclaration(m jnispec.Method) jnispec.Method {
-	found := m
-	for d := range a.declared {
-		if d.Name == m.Name && d.Signature == m.Signature {
-			if found != m {
-				return m
-			}
-			found = d
-		}
+	if classes := a.declarers[m]; len(classes) == 1 {
+		m.Class = classes[0]
 	}
-	return found
+	return m
 }
 
 // bound returns the natives in order, without the exports that loading replaces by registering their methods.

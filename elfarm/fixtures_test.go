@@ -33,6 +33,10 @@ func TestFixtures(t *testing.T) {
 			t.Run("bindings", func(t *testing.T) { checkBindings(t, build, result) })
 			t.Run("summaries", func(t *testing.T) { checkSummaries(t, build, result) })
 			t.Run("reach", func(t *testing.T) { checkReach(t, build, result) })
+			t.Run("activity", func(t *testing.T) { checkActivity(t, result) })
+			if config.Level == "Oz" {
+				t.Run("mutants", func(t *testing.T) { checkMutants(t, build) })
+			}
 			if config.Level == "O2" && (config.Target == "thumb" || config.Target == "arm64") {
 				t.Run("undeclared", func(t *testing.T) { checkUndeclared(t, build) })
 				t.Run("relocations", func(t *testing.T) { checkVariants(t, build) })

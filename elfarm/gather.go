@@ -2,6 +2,7 @@ package elfarm
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +17,17 @@ type gatherer struct {
 	calls      map[callKey]*Call
 	unresolved map[Place]*Unresolved
 	limits     map[Limit]bool
+	named      map[interp.Fact]bool // the calls whose name has been entered
+	entries    int                  // in the summaries so far
 }
+
+// Each method may reach all the code, so the summaries could take quadratic space and time. Past maxEntries they leave
+// out memory and unresolved calls, and past twice that, or maxGathered, they are empty.
+const (
+	maxEntries  = 4_000_000
+	maxGathered = 1_000_000_000
+	tooMuch     = "the summaries of all the native methods are too large"
+)
 
 type callKey struct {
 	Place
@@ -27,11 +38,17 @@ func comparePlaces(a, b Place) int {
 	return cmp.Or(strings.Compare(a.Library, b.Library), cmp.Compare(a.Address, b.Address))
 }
 
-func (a *analysis) result() *Result {
-	g := &gatherer{a, map[callKey]*Call{}, map[Place]*Unresolved{}, map[Limit]bool{}}
+func (a *analysis) result(ctx context.Context) (*Result, error) {
+	g := &gatherer{
+		analysis: a, calls: map[callKey]*Call{}, unresolved: map[Place]*Unresolved{}, limits: map[Limit]bool{},
+		named: map[interp.Fact]bool{},
+	}
 	result := &Result{}
 	bound := map[jnispec.Method]bool{}
 	for _, n := range a.bound() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		bound[n.method] = true
 		result.Natives = append(result.Natives, g.native(n))
 	}
@@ -41,8 +58,11 @@ func (a *analysis) result() *Result {
 		}
 	}
 	slices.Sort(result.Unbound)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if a.program == nil {
-		return result
+		return result, nil
 	}
 	for _, f := range a.program.Facts(a.onLoad...) {
 		if reach := g.add(f); reach != nil {
@@ -69,7 +89,7 @@ func (a *analysis) result() *Result {
 	result.Limits = slices.SortedFunc(maps.Keys(g.limits), func(a, b Limit) int {
 		return cmp.Or(comparePlaces(a.Place, b.Place), strings.Compare(a.Reason, b.Reason))
 	})
-	return result
+	return result, nil
 }
 
 func sorted(names []string) []string {
@@ -89,7 +109,8 @@ func (g *gatherer) add(f interp.Fact) *Reach {
 			call = &Call{Place: key.Place, Function: key.function}
 			g.calls[key] = call
 		}
-		if name := g.program.Text(f.Detail); name != "" && !slices.Contains(call.Names, name) {
+		if name := g.program.Text(f.Detail); name != "" && !g.named[f] {
+			g.named[f] = true
 			call.Names = append(call.Names, name)
 		}
 		return &call.Reach
@@ -114,7 +135,7 @@ func (g *gatherer) native(n *native) Native {
 		return out
 	}
 	out.Address, out.Analysed = n.address&^1, true
-	for _, f := range g.program.Facts(n.context) {
+	for _, f := range g.factsOf(n) {
 		if reach := g.add(f); reach != nil && (len(reach.From) == 0 || reach.From[len(reach.From)-1] != out.Method) {
 			reach.From = append(reach.From, out.Method)
 		}
@@ -132,6 +153,21 @@ func (g *gatherer) native(n *native) Native {
 		slices.SortFunc(m.Heap, comparePlaces)
 	}
 	return out
+}
+
+// factsOf returns as many of a method's facts as can be afforded.
+func (g *gatherer) factsOf(n *native) (facts []interp.Fact) {
+	if g.entries < 2*maxEntries && g.program.Gathered < maxGathered {
+		if facts = g.program.Facts(n.context); g.entries < maxEntries {
+			g.entries += len(facts)
+			return facts
+		}
+	}
+	facts = slices.DeleteFunc(facts, func(f interp.Fact) bool {
+		return f.Kind == interp.GlobalAccess || f.Kind == interp.HeapAccess || f.Kind == interp.Unresolved
+	})
+	g.entries += len(facts)
+	return append(facts, g.program.LimitOf(n.context, tooMuch))
 }
 
 func (g *gatherer) describe(n *Native, f interp.Fact) {
@@ -161,6 +197,6 @@ func (g *gatherer) describe(n *Native, f interp.Fact) {
 	case interp.Unresolved:
 		n.Unresolved++
 	case interp.Limit:
-		n.Limited = true
+		n.Limited, n.Reads.Unknown, n.Writes.Unknown = true, true, true
 	}
 }

@@ -79,7 +79,7 @@ type Memory struct {
 	Globals []Global
 	// Heap names each block by the call that allocates it.
 	Heap []Place
-	// Unknown reports an access through a pointer that could not be followed.
+	// Unknown reports an access through a pointer that could not be followed, or code beyond a [Limit].
 	Unknown bool
 }
 
@@ -104,7 +104,8 @@ type Call struct {
 type Reach struct {
 	// From lists native methods.
 	From []string
-	// OnLoad reports whether a library's initialisers or its JNI_OnLoad reach it.
+	// OnLoad reports whether a library's initialisers or its JNI_OnLoad reach it, or a NativeActivity: that is
+	// ANativeActivity_onCreate, android_main, and the callbacks that they set.
 	OnLoad bool
 }
 

@@ -88,6 +88,25 @@ func checkReach(t *testing.T, build *native.Build, result *elfarm.Result) {
 	}
 }
 
+// checkActivity wants every call of activity.c, reached on load.
+func checkActivity(t *testing.T, result *elfarm.Result) {
+	const drawn = " Landroid/app/NativeActivity;->reportFullyDrawn()V"
+	want := []string{
+		"GetObjectClass", "GetMethodID" + drawn, "CallVoidMethod" + drawn, "AttachCurrentThread",
+		"PopLocalFrame", "ExceptionCheck", "DetachCurrentThread", "EnsureLocalCapacity", "AttachCurrentThreadAsDaemon",
+		"FindClass Landroid/view/View;", "ExceptionDescribe",
+	}
+	var got []string
+	for _, call := range result.Calls {
+		if call.Library == "libactivity.so" && call.OnLoad {
+			got = append(got, strings.Join(append([]string{call.Function}, call.Names...), " "))
+		}
+	}
+	if missing, extra := lacking(got, want), lacking(want, got); len(missing)+len(extra) > 0 {
+		t.Errorf("missing %q, extra %q", missing, extra)
+	}
+}
+
 // checkSummaries compares what each method reaches with the comments before its function.
 func checkSummaries(t *testing.T, build *native.Build, result *elfarm.Result) {
 	for _, limit := range result.Limits {

@@ -60,6 +60,7 @@ var recipes = []recipe{
 	{"libplain.so", []string{"flow.c", "pointers.c", "state.c", "other_mode.c", "figure_thumb.S"}, []string{"libhelp.so"}},
 	{"libobjects.so", []string{"wrappers.cpp", "peers.cpp"}, nil},
 	{"libeffects.so", []string{"effects.c", "names.c"}, nil},
+	{"libactivity.so", []string{"activity.c"}, nil},
 }
 
 // A Build is all the libraries for one [Config].

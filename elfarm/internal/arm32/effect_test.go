@@ -244,7 +244,7 @@ func (m *irMachine) run(op ir.Op) {
 		m.setReg(op.Dst, extend(a, size, op.Signed))
 	case ir.Insert:
 		m.setReg(op.Dst, a&^(0xffff<<op.Shift)|value(op.Imm)<<op.Shift)
-	case ir.Forget:
+	case ir.Forget, ir.Thread:
 		m.setReg(op.Dst, unknown)
 		if op.SetsFlags {
 			m.setFlags(unknown)

@@ -178,7 +178,12 @@ func (e *Emitter) Extension(w uint32) {
 	case allLanes:
 		e.allLanes(w)
 	case readSystem:
-		e.forget(irRegs[t], t == PC) // in place of pc, the flags are written
+		const threadPointer = 0xee1d0f70 // mrc p15, 0, Rt, c13, c0, 3
+		if w&^0xf000 == threadPointer && t != PC {
+			e.emitUnsized(ir.Thread, irRegs[t], ir.Zero, 0)
+		} else {
+			e.forget(irRegs[t], t == PC) // in place of pc, the flags are written
+		}
 	case readSystemPair:
 		e.Forget(t, false)
 		e.Forget(u, false)

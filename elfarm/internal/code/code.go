@@ -37,6 +37,7 @@ type Block struct {
 	straight          shape
 	liveKnown         bool
 	live              Set
+	finished          int32 // when findLive was done with it
 	startsKnown       bool
 	prologue          bool
 	next, target, pad *Block
@@ -82,6 +83,7 @@ type Code struct {
 	functions []uint64
 	blocks    index
 	outside   map[uint64]*Block // where there is no code, which could crowd one bucket
+	finished  int32             // how many blocks findLive is done with
 	count     int32
 	// spare is how many more bytes may be decoded into long blocks. Blocks that overlap could take quadratic space.
 	spare int

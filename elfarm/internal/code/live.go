@@ -1,6 +1,8 @@
 package code
 
 import (
+	"math"
+
 	"github.com/dexwright/dexwright/elfarm/internal/image"
 	"github.com/dexwright/dexwright/elfarm/internal/ir"
 )
@@ -40,6 +42,12 @@ func (c *Code) Live(b *Block) Set {
 	return c.findLive(b, 0)
 }
 
+// Rank puts a function's blocks in reverse postorder, if it is asked for the first block first.
+func (c *Code) Rank(b *Block) uint64 {
+	c.Live(b)
+	return uint64(math.MaxInt32 - b.finished)
+}
+
 // findLive makes one pass, in which a loop's way back keeps everything live.
 func (c *Code) findLive(b *Block, depth int) Set {
 	const maxDepth = 2000
@@ -58,6 +66,8 @@ func (c *Code) findLive(b *Block, depth int) Set {
 		}
 		live |= reads(op)
 	}
+	c.finished++
+	b.finished = c.finished
 	b.live = live&Everything | 1<<ir.SP
 	return b.live
 }

@@ -3,6 +3,7 @@ package image
 import (
 	"bytes"
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -248,6 +249,22 @@ func TestModesAgreeWithMappingSymbols(t *testing.T) {
 				t.Errorf("of %d functions, these have the wrong mode: %#x", len(starts), wrong)
 			}
 		})
+	}
+}
+
+// After an odd number of narrow instructions, the first halves of wide ones lie where A32 has its condition.
+func TestThumbOutOfStep(t *testing.T) {
+	for name, halfwords := range map[string][]uint16{
+		"strd": {0x2300, 0xe9c0, 0x1200, 0xe9c0, 0x3308, 0xe9c0, 0x130a, 0xe9c0, 0x330c, 0xe9c0, 0x1302, 0xe9c0, 0x3304, 0x4770},
+		"vfp": {
+			0x680a, 0x2a01, 0xdb14, 0x3a01, 0x600a, 0xed90, 0x0b00, 0xeebd, 0x1bc0, 0xee11, 0x1a10, 0xeeb8, 0x1bc1, 0xee30, 0x0b41,
+			0xeeb2, 0x1b04, 0xee20, 0x0b01, 0xed80, 0x0b00, 0xf101, 0x0030, 0xe000,
+		},
+	} {
+		code, _ := binary.Append(nil, binary.LittleEndian, halfwords)
+		if score := armScore(code); score > -decisive {
+			t.Errorf("%s scores %d", name, score)
+		}
 	}
 }
 

@@ -78,6 +78,10 @@ func armScore(code []byte) (score int) {
 			score--
 		case word>>24 == 0xea && (i == 0 || score > 2): // b
 			return score + 2
+		case word&0xfe400000 == 0xe8400000, word>>26 == 0x3b && word>>24 != 0xef && word>>9&7 != 5 && word>>8&15 != 15:
+			// Only a kernel has ldm or stm of the user's registers, and only VFP and the system have coprocessors.
+			// These are Thumb's ldrd, strd and VFP, a halfword out of step.
+			return -8
 		case word>>28 == 14:
 			score += 2
 			compared = compared || word&0x0d90f000 == 0x01100000

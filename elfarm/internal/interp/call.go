@@ -25,6 +25,7 @@ func (r *run) invoke(s *state, target value) value {
 	}
 	r.inlined += maxInlined
 	for _, a := range atoms {
+		r.steps -= 1 + len(s.cells)/itemsPerStep
 		each.copyFrom(before)
 		switch {
 		case r.invokeAtom(each, a) == nothing:
@@ -130,6 +131,7 @@ func (r *run) callFunction(s *state, f *function) bool {
 	r.callees = append(r.callees, c)
 
 	r.stamp++
+	r.steps -= len(c.effects) + len(c.accesses)
 	var buffer [16]effect
 	stores := buffer[:0]
 	for _, e := range c.effects {

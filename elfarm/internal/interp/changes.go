@@ -87,12 +87,14 @@ func (p *Program) publish(c *Context, s summary) {
 		return (n.why&toName != 0 || n.why&toFindEnv != 0 && n.input < stackInput) && !slices.Contains(old.needs, n)
 	})
 	declined := false
+	p.steps -= (len(c.callers) + len(s.needs)*len(old.needs)/itemsPerStep) / itemsPerStep
+	touchesMore := !slices.Equal(old.accesses, s.accesses)
 	for _, caller := range c.callers {
 		if names && caller.jni {
 			p.invalidate(caller, vital)
 		}
 		if !p.invalidate(caller, u) {
-			declined, caller.blurred = true, caller.blurred || !slices.Equal(old.accesses, s.accesses)
+			declined, caller.blurred = true, caller.blurred || touchesMore
 		}
 	}
 	for _, e := range s.effects {
@@ -105,11 +107,6 @@ func (p *Program) publish(c *Context, s summary) {
 // maxRuns bounds how often a context is run.
 const maxRuns = 24
 
-const (
-	stillChanging = "what it reads or calls changed after its last run"
-	outOfSteps    = "the bound on all work was reached"
-)
-
 // Settle runs again whatever has read something that changed later, until nothing changes. Each round goes from callees
 // to callers, so that a caller is run once for all of them.
 func (p *Program) Settle() {
@@ -118,7 +115,7 @@ func (p *Program) Settle() {
 		switch {
 		case c.runs >= maxRuns:
 			c.stale = stillChanging
-		case c.runs > 0 && p.steps <= 0:
+		case c.runs > 0 && p.exhausted():
 			c.stale = outOfSteps
 		default:
 			c.stale = ""

@@ -150,7 +150,7 @@ func (c *Context) bound(input int) (value, bool) {
 // start gives a context its first run, or puts that off if many are under way.
 func (p *Program) start(c *Context) {
 	const maxDepth = 256
-	if p.depth < maxDepth {
+	if p.depth < maxDepth && p.nodesInUse < maxNodes/2 {
 		p.interpret(c)
 	} else {
 		p.invalidate(c, vital)

@@ -33,7 +33,10 @@ func (r *run) execute(s *state, from int) {
 				s.cases = cases
 				s.assume(op.Cond, false)
 				continue
+			case r.exhausted():
+				return
 			default:
+				r.steps -= len(s.cells) / itemsPerStep
 				other := r.newState()
 				other.copyFrom(s)
 				other.flags &^= holds
@@ -113,7 +116,7 @@ func (r *run) leave(s *state, op *ir.Op) {
 		r.jumpTo(s, s.regs[op.A], op.Kind == ir.Return)
 	case ir.Trap:
 		if b.Broken {
-			r.limit("it runs into bytes that are not an instruction")
+			r.limit(notCode)
 		}
 	}
 }
@@ -219,7 +222,10 @@ func (r *run) resume(s *state, link value) {
 	if link != nothing && !r.isOwnCode(link) {
 		link = caller
 	}
-	r.jumpTo(s, link, true)
+	if r.nest() {
+		r.jumpTo(s, link, true)
+		r.nesting--
+	}
 }
 
 // isOwnCode reports whether v is certain to be code in the running function's library.

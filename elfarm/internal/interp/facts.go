@@ -70,6 +70,9 @@ func (r *run) here(k FactKind) Fact {
 
 func (r *run) limit(reason string) { r.note(r.limitOf(r.context.function, reason)) }
 
+// LimitOf returns the fact that a bound was hit in a context.
+func (p *Program) LimitOf(c *Context, reason string) Fact { return p.limitOf(c.function, reason) }
+
 func (p *Program) limitOf(f *function, reason string) Fact {
 	return Fact{Kind: Limit, Library: int32(f.library.index), Address: f.entry.Address &^ 1, Name: p.name(reason)}
 }
@@ -78,13 +81,14 @@ func (p *Program) limitOf(f *function, reason string) Fact {
 func (p *Program) Facts(roots ...*Context) []Fact {
 	p.stamp++
 	var facts []Fact
-	blurred := false
+	blurred, before := false, p.Gathered
 	for stack := slices.Clone(roots); len(stack) > 0; {
 		c := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; c.seen == p.stamp {
 			continue
 		}
 		c.seen = p.stamp
+		p.Gathered += 1 + len(c.facts) + len(c.callees)
 		for _, index := range c.facts {
 			if p.factSeen[index] != p.stamp {
 				p.factSeen[index] = p.stamp
@@ -97,6 +101,7 @@ func (p *Program) Facts(roots ...*Context) []Fact {
 		blurred = blurred || c.blurred
 		stack = append(stack, c.callees...)
 	}
+	p.steps -= (p.Gathered - before) / itemsPerStep
 	if blurred {
 		facts = append(facts, Fact{Kind: UnknownAccess}, Fact{Kind: UnknownAccess, Write: true})
 	}

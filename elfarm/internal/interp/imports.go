@@ -215,6 +215,9 @@ func (r *run) callBack(s *state, m *model) {
 	if target.is(kindInteger) && target.certain() {
 		return // Null, or one of signal's constants.
 	}
+	if !r.nest() {
+		return
+	}
 	inner := r.newState()
 	inner.copyFrom(s)
 	r.clobber(inner)
@@ -236,6 +239,7 @@ func (r *run) callBack(s *state, m *model) {
 	r.inlined += maxInlined
 	r.invoke(inner, target)
 	r.inlined -= maxInlined
+	r.nesting--
 	r.at, r.states = at, append(r.states, inner)
 }
 
@@ -246,6 +250,7 @@ func (r *run) findSymbol(pointer value) value {
 		every[i] = i
 	}
 	names, _ := r.namesIn(pointer, kindImage)
+	r.steps -= len(names) * len(every)
 	result := nothing
 	for _, name := range names {
 		v, ok := r.export(name, every)

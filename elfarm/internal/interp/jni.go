@@ -145,6 +145,10 @@ func (p *Program) text(a value) (string, bool) {
 	l, address := p.place(a)
 	data := l.Image.Bytes(address)
 	end := bytes.IndexByte(data[:min(len(data), maxLength)], 0)
+	if end < 0 {
+		p.steps -= min(len(data), maxLength) / bytesPerStep / itemsPerStep
+	}
+	p.steps -= end / bytesPerStep
 	if end < 0 || end == 0 && l.Image.Access(address) == image.Writable {
 		return "", false
 	}
@@ -254,14 +258,16 @@ func (r *run) register(s *state, classes []string) {
 	whole := len(tables) > 0 && table&open == 0
 	for _, start := range tables {
 		// With an unknown count, the table is taken to end at the first row that is none.
-		rows, exact := int64(maxMethods), count.is(kindInteger) && count.offset() <= maxMethods
+		rows, exact := int64(maxMethods), count.is(kindInteger) && 0 <= count.offset() && count.offset() <= maxMethods
 		if exact {
 			rows = count.offset()
 		} else if whole = false; start.kind() == kindInput {
 			continue
 		}
 		for row := range rows {
-			r.steps--
+			if r.steps -= len(classes); r.exhausted() {
+				return
+			}
 			field := func(n int64) value { return r.load(s, r.plus(start, (3*row+n)*int64(r.word)), r.word, false) }
 			names, _ := r.namesIn(field(0), kindImage)
 			signatures, _ := r.namesIn(field(1), kindImage)
@@ -270,7 +276,8 @@ func (r *run) register(s *state, classes []string) {
 			functions := r.atomsOf(function, &other)
 			signature := strings.TrimPrefix(signatures[0], "!")
 			_, result, _ := jnispec.Types(signature)
-			if len(names)+len(signatures)+len(functions) != 3 || names[0] == unnamed || result == "" || !r.isCode(functions[0]) {
+			if len(names) != 1 || len(signatures) != 1 || len(functions) != 1 ||
+				!jnispec.IsMethodName(names[0]) || result == "" || !r.isCode(functions[0]) {
 				if whole = false; !exact {
 					break
 				}
@@ -285,6 +292,6 @@ func (r *run) register(s *state, classes []string) {
 		}
 	}
 	if !whole {
-		r.limit("it passes RegisterNatives a table that could not be read in full")
+		r.limit(partialTable)
 	}
 }

@@ -189,6 +189,9 @@ func (r *run) store(s *state, address value, size uint8, v value) {
 	r.escape(s, v)
 	if address.is(kindLocal) && address&open == 0 && inStack(address.offset()) {
 		s.put(int32(address.offset()), size, v)
+		for _, start := range r.published {
+			r.publishWord(start, address.offset()-start.offset(), v)
+		}
 		return
 	}
 	if size != r.word {
@@ -295,6 +298,8 @@ func (r *run) postpone(address, v value) {
 		r.effects = append(r.effects, effect{address, v})
 	} else if address.kind() != kindInput {
 		r.share(address, r.join(r.only(v, lasting), unknown))
+	} else if r.isJNI(v) {
+		r.limit(tooManyStores)
 	}
 }
 

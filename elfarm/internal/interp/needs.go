@@ -8,16 +8,19 @@ import (
 
 // need notes that the running function's callers should bind an input.
 func (r *run) need(index int, why reason) {
+	r.steps -= len(r.needs) / itemsPerStep
 	for i := range r.needs {
 		if n := &r.needs[i]; n.input == int32(index) {
 			n.why |= why
 			return
 		}
 	}
-	// A call through an input that is left out stays unresolved, and a name unknown.
+	// A call through an input that is left out stays unresolved.
 	const maxNeeds, maxEnvs, maxNames = 12, 32, 2048
 	if n := len(r.needs); n < maxNeeds || why&toFindEnv != 0 && n < maxEnvs || why&toName != 0 && n < maxNames {
 		r.needs = append(r.needs, need{int32(index), why})
+	} else if why&toName != 0 {
+		r.limit(tooManyNeeds)
 	}
 }
 
@@ -93,19 +96,20 @@ func (r *run) specialise(s *state, f *function) *Context {
 		r.stamp++
 		known, limit := len(bindings), 0
 		for _, n := range c.needs {
+			r.steps -= 1 + len(bindings)/itemsPerStep
 			b, room := r.satisfy(s, c, n)
 			if room > 0 && !slices.ContainsFunc(bindings, func(o binding) bool { return o.input == b.input }) {
 				bindings, limit = append(bindings, b), max(limit, room)
 			}
 		}
-		if len(bindings) == known {
+		if len(bindings) == known || r.exhausted() {
 			break
 		}
 		slices.SortFunc(bindings, func(a, b binding) int { return cmp.Compare(a.input, b.input) })
 		next := r.contextFor(f, bindings, limit)
 		if next == nil {
 			if limit > maxForCalls {
-				r.note(r.limitOf(f, "it is called with too many different names"))
+				r.note(r.limitOf(f, tooManyNames))
 			}
 			break
 		}

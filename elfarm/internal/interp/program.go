@@ -17,6 +17,9 @@ type Library struct {
 
 // A Program is the libraries of one ABI, and what is known of their memory. It is not for concurrent use.
 type Program struct {
+	// Gathered measures the work that [Program.Facts] has done.
+	Gathered int
+
 	sets
 	libraries []*library
 	word      uint8
@@ -36,15 +39,18 @@ type Program struct {
 	relocated [1 << 12]struct{ place, v value }
 
 	addresses  numbering[value]
-	shared     []*sharedWord // beside addresses
-	blocks     []heapBlock   // beside sites
+	shared     []*sharedWord     // beside addresses
+	blocks     []heapBlock       // beside sites
+	calledBack map[callback]bool // nil until there is an activity
 	nearJNI    map[region]bool
 	sharesEnv  bool // code that was not given a JNIEnv may get one
 	dirty      queue[*Context]
 	finished   int // how many contexts have had their first run
 	depth      int // how many runs are under way
 	allowance  allowance
-	steps      int // how many more operations may be interpreted
+	steps      int // how many are left
+	checkpoint int // the steps at which to look again for a reason to stop
+	nodesInUse int
 	spareRuns  []*run
 	spareNodes []*node
 	spareCells []cell
@@ -60,10 +66,6 @@ type library struct {
 	exports   map[string]uint64
 	links     map[string]value // what each import came to
 }
-
-// The whole analysis may interpret this many operations, and more for each byte of code.
-const baseSteps, stepsPerByte = 20_000_000, 8
-const bytesPerStep = 8
 
 // New returns a program in which nothing has run. Once ctx is done, its methods stop early.
 func New(ctx context.Context, libraries []Library) *Program {
@@ -81,6 +83,7 @@ func New(ctx context.Context, libraries []Library) *Program {
 			tables: map[*code.Block]jumpTable{}, links: map[string]value{},
 		})
 	}
+	p.checkpoint = p.steps
 	return p
 }
 

@@ -17,6 +17,11 @@ func (p *Program) root(library int, address uint64, jni bool, handles []value, e
 	return c
 }
 
+// rootWith runs an entry point whose first argument leads to JNI.
+func (p *Program) rootWith(library int, address uint64, argument value) *Context {
+	return p.root(library, address, true, nil, func(_ *run, s *state) { s.regs[0] = argument })
+}
+
 // Initialiser runs a function of a library's .init_array. Here and below, an address has the Thumb bit.
 func (p *Program) Initialiser(library int, address uint64) *Context {
 	return p.root(library, address, false, nil, func(*run, *state) {})
@@ -24,7 +29,7 @@ func (p *Program) Initialiser(library int, address uint64) *Context {
 
 // OnLoad runs a library's JNI_OnLoad or JNI_OnUnload.
 func (p *Program) OnLoad(library int, address uint64) *Context {
-	return p.root(library, address, true, nil, func(_ *run, s *state) { s.regs[0] = javaVM })
+	return p.rootWith(library, address, javaVM)
 }
 
 // A Convention is what a native method gets before its parameters.
@@ -57,6 +62,7 @@ func (p *Program) Native(library int, address uint64, m jnispec.Method, conventi
 		self = p.join(self, p.named(kindClass, m.Class))
 	}
 	return p.root(library, address, true, handles, func(r *run, s *state) {
+		r.steps -= len(parameters)
 		slots := slots{word: int(p.word)}
 		if convention != Critical {
 			s.regs[0], s.regs[1], slots.next = jniEnv, self, 2
@@ -120,7 +126,7 @@ func (p *Program) Rest() (contexts []*Context) {
 	}
 	for _, l := range p.libraries {
 		for _, address := range l.Image.Functions() {
-			if !p.isNearJNI(l, address) {
+			if !p.isNearJNI(l, address) || p.cancel.Err() != nil {
 				continue
 			}
 			if entry := l.code.At(address); entry.Function == 0 && !entry.Inlined {

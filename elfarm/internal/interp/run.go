@@ -29,12 +29,14 @@ type run struct {
 	caller *code.Block
 	// inlined counts the straight functions that are being run in place.
 	inlined int
+	nesting int  // see nest
 	apart   bool // as the node that is being run
 	fork    fork
 	table   tableProbe
 
-	progress progress
-	unrolled int
+	progress  progress
+	unrolled  int
+	published []value // the pointers into the stack that were stored in shared memory
 
 	summary
 	noted        []int32
@@ -101,22 +103,19 @@ func (p *Program) interpret(c *Context) {
 	p.stamp++
 	r.context, r.library, r.serial = c, c.function.library, p.stamp
 	r.summary = summary{nothing, r.needs[:0], r.effects[:0], r.accesses[:0]}
-	r.noted, r.callees, r.block = r.noted[:0], r.callees[:0], nil
+	r.noted, r.callees, r.published, r.block = r.noted[:0], r.callees[:0], r.published[:0], nil
 	r.unknownRead, r.unknownWrite, r.progress, r.unrolled = false, false, progress{}, 0
 	c.running, p.depth = true, p.depth+1
 	defer func(outer bool) { p.twoInputs = outer }(p.twoInputs)
-	if p.cancel.Err() != nil {
-		p.steps = 0
-	}
+	p.steps -= stepsPerRun
 
 	s := r.newState()
 	r.enter(s)
 	r.flow(s, c.function.entry)
 	for n, ok := r.queue.pop(); ok; n, ok = r.queue.pop() {
 		n.queued = false
-		if p.steps <= 0 {
-			r.limit(outOfSteps)
-			r.result = r.join(r.result, unknown)
+		if p.exhausted() || len(r.nodes) > maxNodes {
+			r.giveUp(tooLarge)
 			continue
 		}
 		n.visits++
@@ -127,6 +126,9 @@ func (p *Program) interpret(c *Context) {
 		r.execute(s, 0)
 	}
 	r.states = append(r.states, s)
+	if p.exhausted() {
+		r.giveUp(outOfSteps)
+	}
 
 	c.running, p.depth = false, p.depth-1
 	r.finish()
@@ -172,6 +174,7 @@ func (r *run) finish() {
 			r.library.nodes[n.block.ID] = n.hidden
 		}
 	}
+	r.nodesInUse -= len(r.nodes)
 	r.spareNodes, r.nodes = append(r.spareNodes, r.nodes...), r.nodes[:0]
 	if r.unknownRead {
 		r.note(Fact{Kind: UnknownAccess})
@@ -185,6 +188,7 @@ func (r *run) finish() {
 	slices.Sort(r.noted)
 	c.facts = append(c.facts[:0], slices.Compact(r.noted)...)
 
+	r.steps -= len(c.callees) / itemsPerStep
 	r.stamp++
 	for _, callee := range c.callees {
 		callee.seen = r.stamp
@@ -223,6 +227,7 @@ func (r *run) newNode(s *state, b *code.Block) *node {
 	n.standing = standing{block: b, owner: r}
 	n.copyFrom(s)
 	r.nodes = append(r.nodes, n)
+	r.nodesInUse++
 	return n
 }
 
@@ -233,11 +238,20 @@ func (r *run) runApart(s *state, b *code.Block) {
 	r.enqueue(n)
 }
 
+// enqueue has a node run. Code that uses JNI goes by address, on which unroll relies. For the rest, reverse postorder
+// takes a quarter less work, if a loop is settled before what follows it.
 func (r *run) enqueue(n *node) {
-	if !n.queued {
-		n.queued = true
+	const eagerVisits = 3
+	switch {
+	case n.queued:
+	case r.context.jni:
 		r.queue.push(n.block.Address, n)
+	case n.visits < eagerVisits:
+		r.queue.pushNow(r.library.code.Rank(n.block), n)
+	default:
+		r.queue.push(r.library.code.Rank(n.block), n)
 	}
+	n.queued = true
 }
 
 // flow takes a state to the start of a block. The caller keeps s.
@@ -248,6 +262,7 @@ func (r *run) flow(s *state, to *code.Block) {
 		maxVisits   = 16
 	)
 	l := r.library
+	r.steps -= 1 + len(s.cells)/itemsPerStep
 	if grown := int(to.ID) + 1; grown > len(l.nodes) {
 		l.nodes = slices.Grow(l.nodes, grown-len(l.nodes))[:grown]
 	}
@@ -289,6 +304,7 @@ func (r *run) flow(s *state, to *code.Block) {
 // unroll starts a loop's next turn afresh, in place of joining it with those before. That keeps the rows of a table of
 // classes or methods apart.
 func (r *run) unroll(s *state, head *node) {
+	r.steps -= len(r.nodes) / itemsPerStep
 	for _, n := range r.nodes {
 		if head.block.Address < n.block.Address && n.block.Address <= r.block.Address && !n.queued {
 			n.spent = true

@@ -19,13 +19,13 @@ type site struct {
 	call    *code.Block // the block that ends in the call
 	inner   *code.Block // the same, or the block of a straight function that the call runs in place
 	owner   *function
-	// stack is, for a site that stands for a piece of its owner's stack, where that starts. It has no call.
-	stack int64
+	// A site without a call is the piece of its owner's stack at start, or with no owner one of the system's blocks.
+	start int64
 }
 
 // blockOf returns a pointer to the start of a site's block.
 func (p *Program) blockOf(s site) value {
-	hash := mix(0, uint64(s.stack))
+	hash := mix(0, uint64(s.start))
 	if s.owner != nil {
 		hash = mix(hash, s.owner.entry.Address)
 	}
@@ -92,6 +92,7 @@ func (p *Program) share(address, v value) {
 	if address.kind() == kindImage && before == unknown && p.mayBeFunction(after) {
 		u = max(u, correcting)
 	}
+	p.steps -= len(w.readers) / itemsPerStep
 	w.readers = slices.DeleteFunc(w.readers, func(c *Context) bool {
 		// Only code that uses JNI took an empty global for null.
 		return c.jni && wasNumber && p.invalidate(c, correcting) || p.invalidate(c, u)
@@ -180,14 +181,28 @@ func (r *run) allocate() value {
 // publishStack returns a pointer to a copy of some of the stack, for a pointer into it that is stored in shared memory.
 // A lambda that captures its JNIEnv by reference does that.
 func (r *run) publishStack(s *state, local value) value {
-	const words = 8
-	copied := r.blockOf(site{owner: r.context.function, stack: local.offset()})
-	for i := range int64(words) {
-		if v := r.load(s, r.plus(local, i*int64(r.word)), r.word, false); r.isJNI(v) && v&open == 0 {
-			r.share(r.plus(copied, i*int64(r.word)), v)
-		}
+	const maxPublished = 8
+	local &^= marks
+	if len(r.published) < maxPublished && !slices.Contains(r.published, local) {
+		r.published = append(r.published, local)
 	}
-	return copied | open
+	for offset := int64(0); offset < publishedWords*int64(r.word); offset += int64(r.word) {
+		r.publishWord(local, offset, r.load(s, r.plus(local, offset), r.word, false))
+	}
+	return r.copyOf(local) | open
+}
+
+const publishedWords = 8
+
+func (r *run) copyOf(local value) value {
+	return r.blockOf(site{owner: r.context.function, start: local.offset()})
+}
+
+// publishWord adds to a word of such a copy what leads to JNI.
+func (r *run) publishWord(local value, offset int64, v value) {
+	if 0 <= offset && offset < publishedWords*int64(r.word) && v&open == 0 && (r.isJNI(v) || r.kindsOf(v) == 1<<kindHeap && r.isPrecious(v)) {
+		r.share(r.plus(r.copyOf(local), offset), v)
+	}
 }
 
 // rename names after the current call the blocks that a function allocates only to return them, as operator new does.

@@ -65,11 +65,12 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 	unmarked := probe.read && cases == 0 && !inline && probe.used.stride < int64(r.word) && b.Address&1 == 0
 	const maxDoubtful = 3
 	doubtful, sure := 0, 0
-	for i := int64(0); i < maxCases; i++ {
+	for i := int64(0); i < maxCases && !r.exhausted(); i++ {
 		if i == cases && cases > 0 || inline && uint64(probe.start.offset()+(i+1)*probe.used.stride) > end {
 			table.whole = true
 			break
 		}
+		r.steps -= (len(probe.from.cells) + len(table.targets)) / itemsPerStep
 		s.copyFrom(probe.from)
 		r.table = tableProbe{from: probe.from, forced: i, target: nothing}
 		r.execute(s, 0)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 )
 
@@ -23,6 +24,14 @@ func ParseMethod(text string) (Method, bool) {
 }
 
 func (m Method) String() string { return m.Class + "->" + m.Name + m.Signature }
+
+// IsMethodName reports whether a dex file could give a native method this name. In ASCII it allows only letters,
+// digits, space, $, - and _.
+func IsMethodName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return r < 0xa0 && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" $-_", r)
+	})
+}
 
 // Types splits a signature into descriptors. The result is "" if the signature stops after its parameters.
 func Types(signature string) (parameters []string, result string, ok bool) {
@@ -126,12 +135,17 @@ func ParseSymbol(symbol string) (Method, bool) {
 
 // DecodeString converts the modified UTF-8 that JNI takes, in which a character beyond U+FFFF is two surrogates.
 func DecodeString(data []byte) string {
-	text := string(data)
-	for i := 0; i+6 <= len(text); i++ {
-		if s := text[i:]; s[0] == 0xed && s[1]&0xf0 == 0xa0 && s[3] == 0xed && s[4]&0xf0 == 0xb0 {
-			unit := func(s string) rune { return 0xd000 | rune(s[1]&0x3f)<<6 | rune(s[2]&0x3f) }
-			text = text[:i] + string(utf16.DecodeRune(unit(s), unit(s[3:]))) + s[6:]
+	unit := func(s []byte) rune { return 0xd000 | rune(s[1]&0x3f)<<6 | rune(s[2]&0x3f) }
+	var text strings.Builder
+	text.Grow(len(data))
+	for len(data) > 0 {
+		if len(data) >= 6 && data[0] == 0xed && data[1]&0xf0 == 0xa0 && data[3] == 0xed && data[4]&0xf0 == 0xb0 {
+			text.WriteRune(utf16.DecodeRune(unit(data), unit(data[3:])))
+			data = data[6:]
+		} else {
+			text.WriteByte(data[0])
+			data = data[1:]
 		}
 	}
-	return strings.ToValidUTF8(text, "\ufffd")
+	return strings.ToValidUTF8(text.String(), "\ufffd")
 }
