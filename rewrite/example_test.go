@@ -34,5 +34,5 @@ func Example() {
 		return
 	}
 	fmt.Printf("rewrote %d of %d methods\n", result.Rewritten, result.Methods)
-	// Output: rewrote 2 of 25 methods
+	// Output: rewrote 2 of 42 methods
 }

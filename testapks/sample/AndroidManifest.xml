@@ -16,5 +16,11 @@
                 <category android:name="android.intent.category.LAUNCHER" />
             </intent-filter>
         </activity>
+        <service android:name=".SieveService" android:exported="false" />
+        <receiver android:name="FormulaReceiver" android:exported="false" />
+        <provider
+            android:name="com.example.sample.EmptyProvider"
+            android:authorities="com.example.sample"
+            android:exported="false" />
     </application>
 </manifest>

@@ -29,4 +29,8 @@
         android:id="@+id/result"
         android:layout_width="match_parent"
         android:layout_height="wrap_content" />
+
+    <com.example.sample.Meter
+        android:layout_width="match_parent"
+        android:layout_height="4dp" />
 </LinearLayout>

@@ -1,0 +1,7 @@
+package android.content;
+
+public abstract class BroadcastReceiver {
+    public abstract void onReceive(Context context, Intent intent);
+
+    public final native void setResultData(String data);
+}
