@@ -15,6 +15,8 @@
 // Nothing is unpacked to disk. Entries that were not set are copied without
 // being compressed again, and the same input and key give the same bytes.
 //
+// [Part.ReadXML] and [Part.ReadStrings] read compiled resources.
+//
 // The package does not parse code, does not check the input's
 // signature, and makes neither v4 signatures nor key rotations.
 package apk

@@ -3,6 +3,7 @@ package res
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +73,30 @@ func TestTableEncodings(t *testing.T) {
 		if got, err := BinaryTable(data)(0x7f010000); err == nil {
 			t.Errorf("%s: an absent resource has the value %+v", name, got)
 		}
+	}
+}
+
+func TestOverlappingEntriesAreBounded(t *testing.T) {
+	const n = 1000
+	style := append(words(1<<16|16, 0, 0, n), make([]byte, n*itemLen)...)
+	if _, err := BinaryStrings(table(typeChunk(0, 0, words(0, noIndex), style))); err != nil {
+		t.Errorf("one style: %v", err)
+	}
+	shared := typeChunk(0, 0, make([]byte, 4*n), style)
+	le.PutUint32(shared[12:], n)
+	if _, err := BinaryStrings(table(shared)); !errors.Is(err, errTooManyItems) {
+		t.Errorf("%d entries that share their items gave %v", n, err)
+	}
+}
+
+func TestAliases(t *testing.T) {
+	x := stringIndex{Strings{1: {"own"}, 3: {"a", "b"}}, map[uint32]uint32{1: 2, 2: 3, 4: 5, 5: 4}}
+	want := Strings{1: {"own", "a", "b"}, 2: {"a", "b"}, 3: {"a", "b"}}
+	if got, err := x.resolved(4); err != nil || !maps.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := x.resolved(3); !errors.Is(err, errTooManyItems) {
+		t.Errorf("over the budget: %v", err)
 	}
 }
 
@@ -182,8 +207,11 @@ func FuzzProtoXML(f *testing.F) {
 	fuzzXML(f, ParseProtoXML)
 }
 
-func fuzzTable(f *testing.F, table func([]byte) Lookup) {
+func fuzzTable(f *testing.F, table func([]byte) Lookup, index func([]byte) (Strings, error)) {
 	f.Fuzz(func(t *testing.T, data []byte, id uint32) {
+		if all, _ := index(data); slices.Contains(all[id], "") {
+			t.Errorf("%#x has an empty string", id)
+		}
 		if v, err := Resolve(Value{Type: Reference, Data: id}, table(data)); err == nil && v.Type == Reference {
 			t.Errorf("%#x resolves to the reference %#x", id, v.Data)
 		}
@@ -195,12 +223,12 @@ func FuzzBinaryTable(f *testing.F) {
 	for _, data := range tables {
 		f.Add(data, uint32(0x7f010001))
 	}
-	fuzzTable(f, BinaryTable)
+	fuzzTable(f, BinaryTable, BinaryStrings)
 }
 
 func FuzzProtoTable(f *testing.F) {
 	id := func(n uint64) []byte { return field(anyID, varint(anyID, n)) }
 	value := field(entryConfigValue, field(configValueValue, field(valueItem, protoItem)))
 	f.Add(field(tablePackage, id(0x7f), field(packageType, id(1), field(typeEntry, id(1), value))), uint32(0x7f010001))
-	fuzzTable(f, ProtoTable)
+	fuzzTable(f, ProtoTable, ProtoStrings)
 }

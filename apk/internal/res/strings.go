@@ -1,6 +1,12 @@
 package res
 
-import "errors"
+import (
+	"errors"
+	"maps"
+	"slices"
+)
+
+var errTooManyItems = errors.New("has more items than bytes")
 
 // Strings holds the strings of each resource that has any, over all its configurations.
 // A style or an array has those of its items, and an alias those of the resource that it stands for.
@@ -27,17 +33,21 @@ func (x stringIndex) addValue(id uint32, v Value) {
 	x.addItem(id, v)
 }
 
-// resolved gives each alias without strings of its own those of the first resource with some that it leads to.
-func (x stringIndex) resolved() Strings {
+// resolved adds to each alias the strings of the resources that it leads to, and fails after budget of them.
+func (x stringIndex) resolved(budget int) (Strings, error) {
+	all := maps.Clone(x.strings)
 	for id, target := range x.aliases {
-		for hops := 0; hops < maxHops && x.strings[id] == nil; hops++ {
+		for hops := 0; hops < maxHops && target != 0 && target != id; hops++ {
 			if found := x.strings[target]; found != nil {
-				x.strings[id] = found
+				if budget -= len(found); budget < 0 {
+					return nil, errTooManyItems
+				}
+				all[id] = slices.Concat(all[id], found)
 			}
 			target = x.aliases[target]
 		}
 	}
-	return x.strings
+	return all, nil
 }
 
 // BinaryStrings reads the content of a resources.arsc.
@@ -60,7 +70,7 @@ func BinaryStrings(data []byte) (Strings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.index.resolved(), nil
+	return w.index.resolved(w.budget)
 }
 
 type tableWalk struct {
@@ -87,7 +97,7 @@ func (w *tableWalk) visitPackage(c chunk) (done bool, err error) {
 		w.index.addValue(id, value)
 		for ; len(items) >= itemLen; items = items[itemLen:] {
 			if w.budget--; w.budget < 0 {
-				return false, errors.New("has more items than bytes")
+				return false, errTooManyItems
 			}
 			w.index.addItem(id, w.strings.value(items[7], le.Uint32(items[8:])))
 		}
@@ -115,7 +125,7 @@ func ProtoStrings(data []byte) (Strings, error) {
 	if d.err != nil {
 		return nil, d.err
 	}
-	return x.resolved(), nil
+	return x.resolved(len(data))
 }
 
 func (d *decoder) addStrings(x stringIndex, id uint32, value message) {

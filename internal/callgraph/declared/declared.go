@@ -110,6 +110,10 @@ func descriptor(class string) string { return "L" + strings.ReplaceAll(class, ".
 
 // isName reports whether s is Java identifiers with dots between them.
 func isName(s string) bool {
+	const longest = 1024 // far above any real name; many resources may share one long string
+	if len(s) > longest {
+		return false
+	}
 	start := true
 	for _, c := range s {
 		letter := unicode.IsLetter(c) || c == '_' || c == '$'

@@ -1,0 +1,3 @@
+<resources>
+    <string name="handler">inGerman</string>
+</resources>
