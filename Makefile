@@ -45,7 +45,7 @@ sample:
 	$(WITH_ART) testapks/sample/build.sh
 
 bench: build
-	testapks/setup.sh packages corpus art workloads jacoco
+	testapks/setup.sh packages corpus art workloads jacoco android peers
 	go run ./testapks/bench $(BENCHFLAGS)
 
 # go test fuzzes one target at a time. By default it may spend a whole short run on minimising one input.

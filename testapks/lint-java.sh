@@ -60,6 +60,9 @@ for source in internal/report/coverage/testdata/jacoco/*.java; do check -cp "$li
 # These call Kotlin code, so only the build.sh beside them can compile them.
 for source in internal/report/coverage/testdata/cases/*.java; do checked[$source]=yes; done
 
+# This needs Soot, which only the benchmark fetches; setup.sh compiles it with the same warnings.
+checked[testapks/bench/soot/SootGraph.java]=yes
+
 # What is left are programs that tests run. Doing what javac advises against is their purpose.
 for source in **/*.java; do
 	[ -z "${checked[$source]-}" ] && [[ $source != build/* ]] || continue

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Prepares what the tests need from outside the repository. docs/testing.md describes each part.
 #
-# usage: setup.sh [PART...]     (default: all but linter, which make lint asks for)
+# usage: setup.sh [PART...]     (default: all but linter and peers, which make lint and make bench ask for)
 #
 # A part that is up to date costs a checksum. A part that this machine cannot have is left out with a
 # warning, and the tests that need it skip; with CI=true that is an error.
@@ -13,7 +13,7 @@ linter_version=2.12.2
 r8_version=8.5.35 r8_sha256=4733945987ee0a840fafc34080b135259e01678412e07212b23f706334290294
 
 # The last line is what the setup scripts under art/ would otherwise install one by one.
-debian_packages=(aapt android-framework-res apksigner apktool apkverifier chromium-headless-shell dexdump graphviz mksh time zipalign
+debian_packages=(aapt android-framework-res apksigner apktool apkverifier chromium-headless-shell dexdump graphviz mksh parallel time zipalign
 	libcommons-compress-java libcommons-math3-java libgoogle-gson-java libjacoco-java libsmali-java maven proguard-cli
 	diff-cover lcov libxml2-utils libcapstone-dev lld llvm unzip
 	clang debian-archive-keyring default-jre-headless dpkg-dev g++ libexpat1 make openjdk-17-jdk-headless python3 xz-utils)
@@ -43,6 +43,13 @@ apt_updated=
 apt_update() {
 	[ -n "$apt_updated" ] || [ "$(id -u)" != 0 ] || apt-get -qq -o Acquire::Retries=3 update
 	apt_updated=yes
+}
+
+apt_install() {
+	say "installing $*"
+	apt_update
+	DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 \
+		install --no-install-recommends "$@" >/dev/null
 }
 
 # why_no_art prints what keeps ART and the programs built with it from this machine, if anything.
@@ -119,11 +126,8 @@ setup_packages() {
 	missing=$(missing_packages)
 	[ -n "$missing" ] || return 0
 	[ "$(id -u)" = 0 ] || { leave_out "the Debian packages" "$(why_no_art)"; return; }
-	say "installing $missing"
-	apt_update
 	# shellcheck disable=SC2086 # one word a package
-	DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 \
-		install --no-install-recommends $missing >/dev/null
+	apt_install $missing
 }
 
 # corpus_rows prints SOURCE PACKAGE PATH SHA256 FILE LIBRARIES for each row of corpus.tsv. FILE is its place in the
@@ -227,6 +231,17 @@ setup_android() {
 	rebuild android android/{build.sh,app,framework,tests}
 }
 
+build_soot() {
+	mvn -B -q -f "$here/bench/soot/pom.xml" dependency:copy-dependencies -DoutputDirectory="$1" >&2
+	javac -Xlint:all,-path,-classfile -Werror -cp "$1/*" -d "$1" "$here/bench/soot/SootGraph.java"
+}
+setup_peers() {
+	rebuild soot bench/soot
+	have androguard && return
+	[ "$(id -u)" = 0 ] || { leave_out androguard "first run as root: apt-get install --no-install-recommends androguard"; return; }
+	apt_install androguard
+}
+
 # conda-forge's build arrives in seconds, where compiling takes minutes.
 setup_linter() {
 	local dir=$cache/linter
@@ -245,7 +260,7 @@ setup_suite() {
 
 [ $# -gt 0 ] || set -- "${default_parts[@]}"
 for part; do
-	declare -F "setup_$part" >/dev/null || { echo "usage: setup.sh [PART...], of: ${default_parts[*]} linter" >&2; exit 2; }
+	declare -F "setup_$part" >/dev/null || { echo "usage: setup.sh [PART...], of: ${default_parts[*]} linter peers" >&2; exit 2; }
 done
 
 mkdir -p "$cache"

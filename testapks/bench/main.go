@@ -38,13 +38,14 @@ var sections = []section{
 	{"events", "The cost of a trace's events on ART's interpreter", (*bench).eventCost},
 	{"traces", "Traces of the workloads", (*bench).traces},
 	{"jni", "CPU time of analysing a library, beside llvm-objdump's of printing it", (*bench).jni},
+	{"offload", "CPU time of finding offloadable methods, beside Androguard's and Soot's call graphs", (*bench).offload},
 }
 
 // A bench holds the settings of one run.
 type bench struct {
 	ctx            context.Context
 	binary         string
-	apps           []string
+	apps, analysed []string // to instrument, and to find offloadable methods in
 	runs, slowRuns int
 	least          bool
 	cache, work    string
@@ -60,7 +61,7 @@ func main() {
 	pflag.StringVar(&b.binary, "binary", "bin/dexwright", "the program to measure")
 	pflag.StringArrayVar(&b.apps, "app", nil, "an APK to measure in place of the two from the corpus; may be repeated")
 	pflag.IntVar(&b.runs, "runs", 7, "how many runs each median is of")
-	pflag.IntVar(&b.slowRuns, "apktool-runs", 3, "the same for the apktool, traces and jni sections")
+	pflag.IntVar(&b.slowRuns, "apktool-runs", 3, "the same for the apktool, traces, jni and offload sections")
 	pflag.BoolVar(&b.least, "least", false, "take the least of the runs and not their median, which is steadier on a busy machine")
 	pflag.Parse()
 	unknown := slices.ContainsFunc(*chosen, func(name string) bool { return !slices.Contains(names, name) })
@@ -81,10 +82,11 @@ func (b *bench) run(chosen []string) (err error) {
 	if b.cache, err = testapks.CacheDir(); err != nil {
 		return err
 	}
+	b.analysed = b.apps
 	if b.apps == nil {
-		for _, name := range []string{"ApiDemos-debug.apk", "appium-uiautomator2-server-v10.6.6.apk"} {
-			b.apps = append(b.apps, filepath.Join(b.cache, "corpus", name))
-		}
+		corpus := func(name string) string { return filepath.Join(b.cache, "corpus", name) }
+		b.apps = []string{corpus("ApiDemos-debug.apk"), corpus("appium-uiautomator2-server-v10.6.6.apk")}
+		b.analysed = []string{b.apps[0], corpus("app-debug-androidTest.apk")}
 	}
 	if b.work, err = os.MkdirTemp("", "dexwright-bench"); err != nil {
 		return err
@@ -95,7 +97,7 @@ func (b *bench) run(chosen []string) (err error) {
 	if b.least {
 		statistic = "the least"
 	}
-	fmt.Printf("%s, %d cores, %s; %s of %d interleaved runs (apktool, traces, jni: %d)\n",
+	fmt.Printf("%s, %d cores, %s; %s of %d interleaved runs (apktool, traces, jni, offload: %d)\n",
 		processor(), runtime.NumCPU(), runtime.Version(), statistic, b.runs, b.slowRuns)
 	for _, s := range sections {
 		if !slices.Contains(chosen, s.name) {

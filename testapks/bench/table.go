@@ -9,19 +9,21 @@ import (
 
 // The targets, each an upper limit.
 const (
-	apktoolTarget    = 1.0 / 30
-	floorTarget      = 2
-	parallelTarget   = 0.65
-	peakTarget       = 400e6
-	dexTarget        = 1.6
-	apkTarget        = 1.4
-	runTimeTarget    = 1.6
-	scaleTarget      = 12
-	eventTarget      = 3 // calls of System.nanoTime
-	eventBytesTarget = 8
-	decodeTarget     = 500e6
-	objdumpTarget    = 1
-	jniPeakTarget    = 1e9
+	apktoolTarget     = 1.0 / 30
+	floorTarget       = 2
+	parallelTarget    = 0.65
+	peakTarget        = 400e6
+	dexTarget         = 1.6
+	apkTarget         = 1.4
+	runTimeTarget     = 1.6
+	scaleTarget       = 12
+	eventTarget       = 3 // calls of System.nanoTime
+	eventBytesTarget  = 8
+	decodeTarget      = 500e6
+	objdumpTarget     = 1
+	jniPeakTarget     = 1e9
+	androguardTarget  = 1.0 / 50
+	offloadPeakTarget = 1e9
 )
 
 // A table is the result of one section.
