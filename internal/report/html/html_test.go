@@ -12,9 +12,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/profile"
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/browser"
 	"github.com/dexwright/dexwright/testapks/recorded"
 )
 
@@ -23,57 +25,57 @@ const (
 	countBelow = "#class=com/example/sample/Primes&method=countBelow(I)I"
 )
 
-func openSample(t *testing.T, p *profile.Profile) *page {
+func openSample(t *testing.T, p *profile.Profile) *browser.Page {
 	t.Helper()
-	return open(t, save(t, recorded.Report(t, p, recorded.Path("sample/src")), "sample.apk"))
+	return browser.Open(t, save(t, recorded.Report(t, p, recorded.Path("sample/src")), "sample.apk"))
 }
 
 func TestBrowsing(t *testing.T) {
 	p := openSample(t, recorded.Sample(t, rewrite.Paths))
 	steps := []struct {
 		name string
-		run  func(*page)
+		run  func(*browser.Page)
 	}{{"from the overview to a line", toALine}, {"paths", paths}, {"sorting", sorting}, {"search", search}, {"keys", keys}, {"themes", themes}}
 	for _, step := range steps {
 		t.Run(step.name, func(t *testing.T) {
-			p := &page{t, p.ctx, p.path}
-			p.visit("#")
+			p := &browser.Page{TB: t, Tab: p.Tab, Path: p.Path}
+			p.Visit("#")
 			step.run(p)
 		})
 	}
 }
 
-func toALine(p *page) {
-	p.expect("#methods tr:first-child a", "countBelow(int)")
-	p.click("#packages a", "com.example.sample")
-	p.click("#classes a", "Calculator")
-	p.expectIn("#L11 code", "for (String word : words) {")
-	p.expect("#L11.covered .count, #L21.partial .branches, #L22.missed .count", "17", "1/2", "0")
-	p.click("#L21 a", "21")
-	p.do(chromedp.Reload())
-	p.expectIn("#L21.selected + .detail", "Ran 2 times.")
-	p.expectIn(".detail", "Branches of decision 1: 0 / 2")
-	evaluate[bool](p, "history.back(), new Promise((resolve) => addEventListener('hashchange', () => resolve(true)))")
-	p.do()
-	p.expect("h1", "com.example.sample")
-	p.visit("#class=Absent")
-	p.expect("main p", "This report has no class named Absent.")
+func toALine(p *browser.Page) {
+	p.Expect("#methods tr:first-child a", "countBelow(int)")
+	p.Click("#packages a", "com.example.sample")
+	p.Click("#classes a", "Calculator")
+	p.ExpectIn("#L11 code", "for (String word : words) {")
+	p.Expect("#L11.covered .count, #L21.partial .branches, #L22.missed .count", "17", "1/2", "0")
+	p.Click("#L21 a", "21")
+	p.Do(chromedp.Reload())
+	p.ExpectIn("#L21.selected + .detail", "Ran 2 times.")
+	p.ExpectIn(".detail", "Branches of decision 1: 0 / 2")
+	browser.Evaluate[bool](p, "history.back(), new Promise((resolve) => addEventListener('hashchange', () => resolve(true)))")
+	p.Do()
+	p.Expect("h1", "com.example.sample")
+	p.Visit("#class=Absent")
+	p.Expect("main p", "This report has no class named Absent.")
 }
 
-func paths(p *page) {
-	p.visit(countBelow)
-	p.expect("#paths tr:has([aria-pressed=true]) td:nth-child(n+2)", "loop → loop", "15 › 16 › 15", "193,011", "75.4%")
-	p.expect(".row.on-path .at", "15", "16")
-	p.expect(".block.on-path .times", "203K×", "193K×")
-	p.expect(".edge.on-path title", "next: 193,076 times", "goto: 193,076 times")
-	p.click("#paths td.name", "10 › 11 › 10")
-	p.click(".tabs button", "Bytecode")
-	p.do(chromedp.Reload())
-	p.expect(".block.on-path .times", "99,999×", "99,998×", "99,998×")
-	p.expectIn(".row.on-path code", "aget-boolean")
+func paths(p *browser.Page) {
+	p.Visit(countBelow)
+	p.Expect("#paths tr:has([aria-pressed=true]) td:nth-child(n+2)", "loop → loop", "15 › 16 › 15", "193,011", "75.4%")
+	p.Expect(".row.on-path .at", "15", "16")
+	p.Expect(".block.on-path .times", "203K×", "193K×")
+	p.Expect(".edge.on-path title", "next: 193,076 times", "goto: 193,076 times")
+	p.Click("#paths td.name", "10 › 11 › 10")
+	p.Click(".tabs button", "Bytecode")
+	p.Do(chromedp.Reload())
+	p.Expect(".block.on-path .times", "99,999×", "99,998×", "99,998×")
+	p.ExpectIn(".row.on-path code", "aget-boolean")
 	// Each branch names the offset of an instruction that is listed.
-	offsets, branches := p.texts(".at"), 0
-	for _, text := range p.texts(".row code") {
+	offsets, branches := p.Texts(".at"), 0
+	for _, text := range p.Texts(".row code") {
 		if _, target, ok := strings.Cut(text, "→"); ok && slices.Contains(offsets, target) {
 			branches++
 		}
@@ -81,63 +83,63 @@ func paths(p *page) {
 	if branches != 5 {
 		p.Errorf("%d of 5 branches lead to an instruction", branches)
 	}
-	p.click("h2 button", "Widen")
-	p.expect(".wide .widen", "Narrow")
-	p.click(".block", "line 19")
-	p.expectIn(".row.pointed code", "return")
-	p.visit("#class=com/example/sample/Session&method=evaluate(Ljava/lang/String;)Ljava/lang/String;")
-	p.expectIn(".edge.catch", "an exception")
-	p.expectIn("#paths", "handler → return")
+	p.Click("h2 button", "Widen")
+	p.Expect(".wide .widen", "Narrow")
+	p.Click(".block", "line 19")
+	p.ExpectIn(".row.pointed code", "return")
+	p.Visit("#class=com/example/sample/Session&method=evaluate(Ljava/lang/String;)Ljava/lang/String;")
+	p.ExpectIn(".edge.catch", "an exception")
+	p.ExpectIn("#paths", "handler → return")
 }
 
-func sorting(p *page) {
-	p.visit("#package=com/example/sample")
-	p.click("th button", "Heat")
-	p.expect("#classes tr:nth-child(-n+2) a", "Primes", "Calculator")
-	p.click("th button", "Class")
-	p.click("th button", "Class")
-	p.do(chromedp.Reload())
-	p.expect("#classes tr:nth-child(-n+2) a, th[aria-sort=descending]", "Class", "Session", "SampleApplication")
+func sorting(p *browser.Page) {
+	p.Visit("#package=com/example/sample")
+	p.Click("th button", "Heat")
+	p.Expect("#classes tr:nth-child(-n+2) a", "Primes", "Calculator")
+	p.Click("th button", "Class")
+	p.Click("th button", "Class")
+	p.Do(chromedp.Reload())
+	p.Expect("#classes tr:nth-child(-n+2) a, th[aria-sort=descending]", "Class", "SieveService", "Session")
 }
 
-func search(p *page) {
-	p.search("calc EVAL")
-	p.expect("tbody a", "evaluate(String)")
-	p.do(chromedp.Reload())
-	p.expect("tbody a", "evaluate(String)")
-	p.search("primes")
-	p.expect("tbody a", "Primes", "countPrimes(int)", "countBelow(int)")
-	p.press(kb.Escape)
-	p.search("zzz")
-	p.expect(".fact", "No package, class or method matches.")
-	p.press(kb.Escape)
+func search(p *browser.Page) {
+	p.Search("calc EVAL")
+	p.Expect("tbody a", "evaluate(String)")
+	p.Do(chromedp.Reload())
+	p.Expect("tbody a", "evaluate(String)")
+	p.Search("primes")
+	p.Expect("tbody a", "Primes", "countPrimes(int)", "countBelow(int)")
+	p.Press(kb.Escape)
+	p.Search("zzz")
+	p.Expect(".fact", "No package, class or method matches.")
+	p.Press(kb.Escape)
 }
 
-func keys(p *page) {
-	p.search("Calculator")
-	p.press(kb.Enter + "jk" + kb.Enter)
-	p.expect("h1", "Calculator")
-	p.press("nnp" + kb.Enter)
-	p.expect(".selected .at", "21")
-	p.press("u")
-	p.expect("h1", "com.example.sample")
+func keys(p *browser.Page) {
+	p.Search("Calculator")
+	p.Press(kb.Enter + "jk" + kb.Enter)
+	p.Expect("h1", "Calculator")
+	p.Press("nnp" + kb.Enter)
+	p.Expect(".selected .at", "21")
+	p.Press("u")
+	p.Expect("h1", "com.example.sample")
 }
 
-func themes(p *page) {
+func themes(p *browser.Page) {
 	expectDark := func(want bool) {
 		p.Helper()
-		if red := evaluate[int](p, `Number(getComputedStyle(document.body).backgroundColor.match(/\d+/))`); red < 128 != want {
+		if red := browser.Evaluate[int](p, `Number(getComputedStyle(document.body).backgroundColor.match(/\d+/))`); red < 128 != want {
 			p.Errorf("the background has %d of red, and dark should be %v", red, want)
 		}
 	}
 	expectDark(false)
 	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, dark); err != nil {
+	if _, err := chromedp.Call(p.Tab, emulation.SetEmulatedMedia, dark); err != nil {
 		p.Fatal(err)
 	}
 	expectDark(true)
-	p.press("t")
-	p.do(chromedp.Reload())
+	p.Press("t")
+	p.Do(chromedp.Reload())
 	expectDark(false)
 }
 
@@ -149,29 +151,29 @@ func TestCoverageAndTests(t *testing.T) {
 		}
 	}
 	p := openSample(t, run)
-	p.expect("th", "Package", "Missed lines", "Lines", "Branches", "Instructions", "Methods")
-	p.visit(calculator + "&line=8")
-	p.expect("#L8 .count, #L21 .count, #L22 .count", "✓", "◐", "✗")
-	p.expect(".detail li, #L13 .note", "T#<all>", "T#first", "1 test")
-	p.click("#methods a", "evaluate")
-	p.expect("#paths, .block.missed text", "line 22", "never ran")
+	p.Expect("th", "Package", "Missed lines", "Lines", "Branches", "Instructions", "Methods")
+	p.Visit(calculator + "&line=8")
+	p.Expect("#L8 .count, #L21 .count, #L22 .count", "✓", "◐", "✗")
+	p.Expect(".detail li, #L13 .note", "T#<all>", "T#first", "1 test")
+	p.Click("#methods a", "evaluate")
+	p.Expect("#paths, .block.missed text", "line 22", "never ran")
 
-	p = open(t, save(t, recorded.Report(t, run), "no sources"))
-	p.visit(calculator + "&line=22")
-	p.expectIn(".selected.missed code", "new-instance")
-	p.expect("#lines tr:first-child td", "8", "T#<all>, T#first")
-	p.expectIn(".row.missed code", `"too few operators"`)
-	p.expectIn(".row.partial code", "switch-data {37: →")
+	p = browser.Open(t, save(t, recorded.Report(t, run), "no sources"))
+	p.Visit(calculator + "&line=22")
+	p.ExpectIn(".selected.missed code", "new-instance")
+	p.Expect("#lines tr:first-child td", "8", "T#<all>, T#first")
+	p.ExpectIn(".row.missed code", `"too few operators"`)
+	p.ExpectIn(".row.partial code", "switch-data {37: →")
 }
 
 func TestInlinedCode(t *testing.T) {
-	p := open(t, save(t, recorded.Shrunk(t), "shop"))
-	p.visit("#class=com/example/shop/Basket&method=total()I&view=bytecode")
-	p.expectIn(".fact", "in the app: La/a;->b()I")
-	p.click(".note a", "inlined from Prices.java:14")
-	p.expectIn(".selected code", `item.name.startsWith("item")`)
-	p.click("#methods a", "withTax")
-	p.expectIn("main p", "only inlined")
+	p := browser.Open(t, save(t, recorded.Shrunk(t), "shop"))
+	p.Visit("#class=com/example/shop/Basket&method=total()I&view=bytecode")
+	p.ExpectIn(".fact", "in the app: La/a;->b()I")
+	p.Click(".note a", "inlined from Prices.java:14")
+	p.ExpectIn(".selected code", `item.name.startsWith("item")`)
+	p.Click("#methods a", "withTax")
+	p.ExpectIn("main p", "only inlined")
 }
 
 // Each would run a script or fetch something if it became markup.
@@ -197,33 +199,33 @@ func TestNamesStayTextAndDistinct(t *testing.T) {
 		run.Methods = append(run.Methods, &m)
 	}
 	names[len(names)-1] = `\xed\xa0\x80\u202e\n`
-	p := open(t, save(t, recorded.Report(t, run, dir), hostileText))
-	p.expect("title, h1, .warnings li", hostileText, hostileText, hostileText)
+	p := browser.Open(t, save(t, recorded.Report(t, run, dir), hostileText))
+	p.Expect("title, h1, .warnings li", hostileText, hostileText, hostileText)
 	for _, name := range names {
-		p.visit("#package=")
-		p.visit(evaluate[string](p, `[...document.querySelectorAll("#classes a")].find((a) => a.textContent === %s).hash`, name))
-		p.expect("h1, #methods a", name, "of "+name+"(int)")
-		p.click("#methods a", "of ")
-		p.do(chromedp.Reload())
-		p.expect("h1", "of "+name+"(int)")
+		p.Visit("#package=")
+		p.Visit(browser.Evaluate[string](p, `[...document.querySelectorAll("#classes a")].find((a) => a.textContent === %s).hash`, name))
+		p.Expect("h1, #methods a", name, "of "+name+"(int)")
+		p.Click("#methods a", "of ")
+		p.Do(chromedp.Reload())
+		p.Expect("h1", "of "+name+"(int)")
 		if name == "aux" {
-			p.expectIn(".fact", hostileName+".java")
+			p.ExpectIn(".fact", hostileName+".java")
 		} else {
-			p.click("#L9 a", "9")
-			p.expect("#L9 code, .detail li", hostileText, hostileText)
+			p.Click("#L9 a", "9")
+			p.Expect("#L9 code, .detail li", hostileText, hostileText)
 		}
-		p.expect("main :is(img, script, link)")
-		if evaluate[bool](p, "document.documentElement.scrollWidth > innerWidth") {
+		p.Expect("main :is(img, script, link)")
+		if browser.Evaluate[bool](p, "document.documentElement.scrollWidth > innerWidth") {
 			t.Errorf("%s makes the page too wide", name)
 		}
 	}
 }
 
 func TestNoCode(t *testing.T) {
-	p := open(t, save(t, recorded.Report(t, &profile.Profile{Mode: profile.Paths}), "empty"))
-	p.expect(".tile small", "none", "none", "none", "none")
-	p.search("a")
-	p.expect(".fact", "No package, class or method matches.")
+	p := browser.Open(t, save(t, recorded.Report(t, &profile.Profile{Mode: profile.Paths}), "empty"))
+	p.Expect(".tile small", "none", "none", "none", "none")
+	p.Search("a")
+	p.Expect(".fact", "No package, class or method matches.")
 }
 
 func TestCallsAloneAreRefused(t *testing.T) {
@@ -255,13 +257,13 @@ func runLargeApp(t testing.TB) *profile.Profile {
 
 // BenchmarkOpening times a page until the whole file has been read and the view drawn.
 func BenchmarkOpening(b *testing.B) {
-	p := open(b, save(b, recorded.Report(b, runLargeApp(b)), "server"))
+	p := browser.Open(b, save(b, recorded.Report(b, runLargeApp(b)), "server"))
 	for _, view := range [][2]string{{"overview", ""}, {"search", "search=json"}, {"method", "class=com/google/gson/stream/JsonReader&method=doPeek()I"}} {
 		b.Run(view[0], func(b *testing.B) {
-			p := &page{b, p.ctx, p.path}
-			p.visit(view[1])
+			p := &browser.Page{TB: b, Tab: p.Tab, Path: p.Path}
+			p.Visit(view[1])
 			for b.Loop() {
-				p.do(chromedp.Reload())
+				p.Do(chromedp.Reload())
 			}
 		})
 	}
@@ -269,23 +271,23 @@ func BenchmarkOpening(b *testing.B) {
 
 func TestLargeApp(t *testing.T) {
 	run := runLargeApp(t)
-	p := open(t, save(t, recorded.Report(t, run), "server"))
-	if info, err := os.Stat(p.path); err != nil || info.Size() > 200*int64(len(run.Methods)) {
+	p := browser.Open(t, save(t, recorded.Report(t, run), "server"))
+	if info, err := os.Stat(p.Path); err != nil || info.Size() > 200*int64(len(run.Methods)) {
 		t.Errorf("the page has over 200 bytes for each of %d methods: %+v, %v", len(run.Methods), info, err)
 	}
-	p.visit("#search=e")
-	if elements := evaluate[int](p, `document.querySelectorAll("*").length`); elements > 10_000 {
+	p.Visit("#search=e")
+	if elements := browser.Evaluate[int](p, `document.querySelectorAll("*").length`); elements > 10_000 {
 		t.Errorf("a search that finds most methods makes %d elements", elements)
 	}
-	p.click("#methods .more", "Show more")
-	if rows := len(p.texts("#methods tbody tr")); rows != 220 {
+	p.Click("#methods .more", "Show more")
+	if rows := len(p.Texts("#methods tbody tr")); rows != 220 {
 		t.Errorf("%d rows are shown", rows)
 	}
-	p.visit("#search=JsonReader doPeek")
-	p.click("#methods a", "doPeek()")
-	p.do(chromedp.Reload())
-	p.expectIn(".row.on-path code", "Lcom/google/gson/stream/JsonReader;->stack")
-	overlaps := evaluate[[2]int](p, `{
+	p.Visit("#search=JsonReader doPeek")
+	p.Click("#methods a", "doPeek()")
+	p.Do(chromedp.Reload())
+	p.ExpectIn(".row.on-path code", "Lcom/google/gson/stream/JsonReader;->stack")
+	overlaps := browser.Evaluate[[2]int](p, `{
 		const boxes = [...document.querySelectorAll(".block rect")].map((rect) => rect.getBoundingClientRect());
 		const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 		[boxes.length, boxes.filter((a) => boxes.some((b) => meet(a, b))).length];
@@ -293,4 +295,17 @@ func TestLargeApp(t *testing.T) {
 	if overlaps[0] < 50 || overlaps[1] > 0 {
 		t.Errorf("of %d blocks, %d overlap", overlaps[0], overlaps[1])
 	}
+}
+
+func save(t testing.TB, r *coverage.Report, title string) string {
+	t.Helper()
+	var out bytes.Buffer
+	if err := Write(&out, r, title); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "report.html")
+	if err := os.WriteFile(path, out.Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

@@ -1,5 +1,4 @@
-// The report's data: gzipped JSON in base64, in script elements that are unpacked when first needed.
-// The Go types in index.go and detail.go describe each field.
+// The report's data. The Go types in index.go and detail.go describe each field.
 
 /**
  * @typedef {number[]} Counters
@@ -20,28 +19,6 @@
 
 /** The kinds of thing that Counters has a covered and a total number for, in its order. */
 const counterNames = ["Lines", "Branches", "Instructions", "Methods"];
-
-/** @type {Map<string, Promise<any>>} */
-const unpacked = new Map();
-
-/** @param {string} id */
-function unpack(id) {
-  if (!unpacked.has(id)) unpacked.set(id, inflate("data-" + id));
-  return /** @type {Promise<any>} */ (unpacked.get(id));
-}
-
-/** @param {string} id */
-async function inflate(id) {
-  // The browser may still be reading the file. An element is whole once something follows it.
-  while (!document.getElementById(id)?.nextSibling) {
-    if (document.readyState !== "loading") throw new Error("the file is cut short");
-    await new Promise((resolve) => setTimeout(resolve, 10));
-  }
-  const binary = atob(byId(id).textContent ?? "");
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
 
 /** @type {Index} */
 let report;
@@ -97,3 +74,13 @@ const blockSpan = (code, block) => [code.blocks[block], code.blocks[block + 1] ?
  */
 const linesOf = (code, instructions) =>
   instructions.map((i) => code.lines[i]).filter(Boolean).filter((line, i, lines) => line !== lines[i - 1]);
+
+/** @param {string} path */
+const dotted = (path) => path.replaceAll("/", ".");
+/** @param {Package} pkg */
+const packageName = (pkg) => dotted(pkg.name) || "(default package)";
+/** @param {Class} cls */
+const simpleName = (cls) => cls.name.slice(cls.name.lastIndexOf("/") + 1);
+
+/** @param {Method} method */
+const methodRoute = (method) => ({ class: classes[method.class].name, method: method.key });

@@ -1,14 +1,5 @@
 // The pages, and the choice of one for a route.
 
-/**
- * @typedef {object} Page
- * @property {string} title
- * @property {HTMLElement[]} [trail] links to the pages between the overview and this one
- * @property {Child[]} [facts] shown under the title
- * @property {Child} content
- * @property {() => void} [shown] called once the content is in the document
- */
-
 /** @param {Package} pkg */
 const packageLink = (pkg) => link({ package: pkg.name }, packageName(pkg));
 
@@ -160,3 +151,12 @@ function pageFor(route) {
   const pkg = report.packages?.find((p) => p.name === route.package);
   return pkg ? packagePage(pkg) : missingPage("package", route.package);
 }
+
+const rowTargets = "tbody a, tbody button, .row:is(.covered, .partial, .missed) .at";
+// The first row of each run that is not wholly covered.
+const gapTargets = ".row:is(.partial, .missed):not(.missed + .missed) .at";
+
+const ownKeys = {
+  n: () => moveFocus(gapTargets, 1),
+  p: () => moveFocus(gapTargets, -1),
+};

@@ -61,10 +61,3 @@ const percent = (part, whole) => {
   const share = (100 * part) / whole;
   return share < 0.1 ? "<0.1%" : Math.min(share, 99.9).toFixed(1) + "%";
 };
-
-/** @param {string} path */
-const dotted = (path) => path.replaceAll("/", ".");
-/** @param {Package} pkg */
-const packageName = (pkg) => dotted(pkg.name) || "(default package)";
-/** @param {Class} cls */
-const simpleName = (cls) => cls.name.slice(cls.name.lastIndexOf("/") + 1);

@@ -21,6 +21,3 @@ const amendRoute = (changes) => history.replaceState(null, "", href({ ...current
 
 /** @type {(route: Route, ...children: Child[]) => HTMLElement} */
 const link = (route, ...children) => el("a", { href: href(route) }, children);
-
-/** @param {Method} method */
-const methodRoute = (method) => ({ class: classes[method.class].name, method: method.key });

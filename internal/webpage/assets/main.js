@@ -1,4 +1,14 @@
 // Showing the page of the current route, the keys, and the theme.
+// The scripts before this one define loadIndex, report.title, pageFor, rowTargets and ownKeys.
+
+/**
+ * @typedef {object} Page
+ * @property {string} title
+ * @property {HTMLElement[]} [trail] links to the pages between the overview and this one
+ * @property {Child[]} [facts] shown under the title
+ * @property {Child} content
+ * @property {() => void} [shown] called once the content is in the document
+ */
 
 const main = byId("main");
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
@@ -58,19 +68,14 @@ function withStorage(use) {
   }
 }
 
-const rowTargets = "tbody a, tbody button, .row:is(.covered, .partial, .missed) .at";
-// The first row of each run that is not wholly covered.
-const gapTargets = ".row:is(.partial, .missed):not(.missed + .missed) .at";
-
 /** @type {Record<string, () => void>} */
 const keys = {
   "/": () => (searchBox.focus(), searchBox.select()),
   j: () => moveFocus(rowTargets, 1),
   k: () => moveFocus(rowTargets, -1),
-  n: () => moveFocus(gapTargets, 1),
-  p: () => moveFocus(gapTargets, -1),
   u: () => /** @type {HTMLElement|null} */ (main.querySelector("nav a:last-child"))?.click(),
   t: switchTheme,
+  ...ownKeys,
 };
 
 addEventListener("keydown", (event) => {
