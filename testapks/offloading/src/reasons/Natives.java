@@ -1,0 +1,108 @@
+package reasons;
+
+import java.io.File;
+
+/** Methods that natives.c implements. */
+class Natives {
+    static int scale;
+    int count, unread;
+
+    public static void main(String[] args) {
+        System.loadLibrary("natives");
+        scale = args.length;
+        setLimit(throughPure(1) + throughFile() + callsPure(2) + new Natives().field() + staticField() + sum(new int[3]));
+        callsBlocked();
+        callsByName(args[0]);
+    }
+
+    // offloadable
+    // native reads: none
+    // native writes: none
+    static native int pure(int n);
+
+    // offloadable
+    // native reads: calls limit
+    // native writes: calls
+    static native int counted(int n);
+
+    // offloadable
+    // native writes: limit
+    static native void setLimit(int n);
+
+    // offloadable
+    // native reads: calls limit
+    // native writes: calls
+    static int throughPure(int n) { return pure(n) + counted(n); }
+
+    // offloadable
+    static native int allocates(int n);
+
+    // offloadable
+    // needs: arg0[]
+    static native int sum(int[] values);
+
+    // offloadable
+    // needs: this.count
+    // changes: this.count
+    native int field();
+
+    // offloadable
+    // needs: Lreasons/Natives;->scale:I
+    static native int staticField();
+
+    // offloadable
+    // needs: Lreasons/Natives;->scale:I
+    static native int callsPure(int n);
+
+    // blocked: files
+    // chain: open
+    static native int file();
+
+    // blocked: files
+    // chain: ->file( open
+    static int throughFile() { return file(); }
+
+    // blocked: files
+    static native int fileInAHelper(int n);
+
+    // blocked
+    static native int fileThroughATable(int n);
+
+    // blocked
+    static native void fileInAComparator(int[] values);
+
+    // blocked
+    static native int systemCall();
+
+    // blocked
+    static native int systemCallThroughLibc();
+
+    // blocked: threads
+    static native void thread();
+
+    // blocked: files
+    // chain: ->erase( Ljava/io/File;->delete(
+    static native void callsBlocked();
+
+    // blocked: files
+    static native boolean callsThePlatform(File file);
+
+    // blocked: unseen files
+    static native void callsByName(String name);
+
+    // blocked: unseen
+    static native int unresolved(long address);
+
+    // blocked: unseen unlisted
+    static native int unknownImport();
+
+    // blocked: unseen
+    static native int unbound();
+
+    // blocked: unseen
+    static int throughUnbound() { return unbound(); }
+
+    static int scaled(int n) { return n * scale; }
+
+    static void erase() { new File("notes").delete(); }
+}
