@@ -30,6 +30,8 @@ type Block struct {
 	Entry bool
 	// Broken reports whether the block ends in bytes that are no instruction.
 	Broken bool
+	// Hub reports whether [Code.NewHub] made it.
+	Hub bool
 	// Inlined is for the interpreter to set, once it has run the function that starts here in place.
 	Inlined bool
 
@@ -153,6 +155,12 @@ func (c *Code) Holds(address uint64) bool {
 func (c *Code) FollowsTransfer(address uint64) bool {
 	ops, _, _ := c.lift(c.scratch[:0], c.image.Bytes(address-4), address-4, new(thumb.IT))
 	return len(ops) > 0 && ops[len(ops)-1].Kind.EndsBlock()
+}
+
+// NewHub returns a block without operations, at the place of another, for the interpreter to gather states in.
+func (c *Code) NewHub(at *Block) *Block {
+	c.count++
+	return &Block{Address: at.Address, End: at.End, Last: at.Last, ID: c.count - 1, Hub: true, liveKnown: true, live: Everything &^ Flags}
 }
 
 // Next returns the block after b.

@@ -20,6 +20,10 @@ func (p *Program) compute(op ir.Kind, a, b value, size uint8) value {
 		return unknown
 	case op > ir.Sub && (ka == kindUnknown || kb == kindUnknown):
 		return unknown
+	case op == ir.Add && ka == kindPrivate && p.isThreadBlock(b):
+		return b
+	case op == ir.Add && kb == kindPrivate && p.isThreadBlock(a):
+		return a
 	case op == ir.Add && size == p.word && p.kindsOf(a) == 1<<kindHeap && p.outranksHandle(b):
 		return p.compute(op, b, unknown, size)
 	case op == ir.Add && size == p.word && p.kindsOf(b) == 1<<kindHeap && p.outranksHandle(a):

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/dexwright/dexwright/elfarm/internal/code"
-	"github.com/dexwright/dexwright/elfarm/internal/image"
 	"github.com/dexwright/dexwright/elfarm/internal/ir"
 )
 
@@ -136,16 +135,24 @@ func (r *run) callFunction(s *state, f *function) bool {
 	stores := buffer[:0]
 	for _, e := range c.effects {
 		if address := r.substitute(s, e.address); address != unknown {
-			stores = append(stores, effect{address, r.substitute(s, e.v)})
+			stores = append(stores, effect{address, r.substitute(s, e.v), e.sure})
 		}
 	}
 	result := r.rename(r.substitute(s, c.result), f)
+	roams := false
 	for _, a := range c.accesses {
 		address := r.evaluate(s, a.input)
-		r.touch(address, a.read, a.write)
 		if a.write && address.is(kindLocal) {
 			r.overwrite(s, address)
 		}
+		if a.roams {
+			address = r.compute(ir.Add, address, unknown, r.word)
+			roams = roams || r.holds(address, 1<<kindLocal)
+		}
+		r.touch(address, a.read, a.write)
+	}
+	if roams {
+		s.soften(wholeStack)
 	}
 	r.passStack(s)
 	for _, e := range stores {
@@ -155,31 +162,6 @@ func (r *run) callFunction(s *state, f *function) bool {
 	s.regs[0] = result
 	r.context.jni = r.context.jni || r.isJNI(result)
 	return c.result != nothing
-}
-
-// overwrite notes that a callee may have stored something else in a word of the stack. A table of virtual functions stays.
-func (r *run) overwrite(s *state, address value) {
-	if !inStack(address.offset()) {
-		return
-	}
-	if old, ok := s.get(int32(address.offset()), r.word); ok && (old.kind() != kindImage || r.isCode(old) || r.accessOf(old) == image.Writable) {
-		s.put(int32(address.offset()), r.word, r.join(old, unknown))
-	}
-}
-
-func (r *run) applyEffect(s *state, e effect) {
-	r.context.jni = r.context.jni || r.isJNI(e.v)
-	v := e.v
-	if e.address.is(kindLocal) {
-		v = v.with(soft)
-		// The callee may have stored on some paths only. What was there before stays, if it is of the same sort.
-		if old := r.load(s, e.address, r.word, false); r.holds(old, callables) && r.isCallable(old&^marks) {
-			v = r.join(old&^open, v)
-		} else if v.kind() <= kindInteger && r.holds(old, jniKinds) {
-			return
-		}
-	}
-	r.store(s, e.address, r.word, v)
 }
 
 // evaluate returns the value that a callee's input has at the call. It remembers results until the stamp changes.

@@ -46,12 +46,16 @@ const (
 )
 
 // An effect is a store that only a caller can place, because its address or its value is an input.
-type effect struct{ address, v value }
+type effect struct {
+	address, v value
+	sure       bool // it is made on every path that returns
+}
 
 // An access is an input through which a function reads or writes.
 type access struct {
 	input       int32
 	read, write bool
+	roams       bool // it writes at an unknown or negative offset
 }
 
 // A summary is what a caller must know of a call.

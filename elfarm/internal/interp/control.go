@@ -11,6 +11,10 @@ func (r *run) execute(s *state, from int) {
 	r.at = position{r.library, b}
 	r.caller = b
 	r.steps -= len(b.Ops) - from + 1
+	if b.Hub {
+		r.followTable(s)
+		return
+	}
 	before := s.flags
 	if from == 0 {
 		r.watchIndexes()
@@ -205,7 +209,11 @@ func (r *run) jumpTo(s *state, target value, returns bool) {
 	case target&^marks == caller, returns && !r.isOwnCode(target) && !r.table.read:
 		r.result = r.joinHere(r.result, r.outward(s.regs[0]))
 	case (target.kind() == kindImage && target&vague != 0 || r.table.read && (target == unknown || target&open != 0)) && r.followTable(s):
-	case r.isOwnCode(target):
+	case r.isOwnCode(target), s.regs[ir.SP] != stackTop && r.isOwnCode(target&^open):
+		if target&open != 0 { // With the frame still there it is no tail call, but a computed goto.
+			r.note(r.here(Unresolved))
+			r.result = r.joinHere(r.result, unknown)
+		}
 		var one [1]value
 		for _, a := range r.atomsOf(target, &one) {
 			r.jump(s, r.library.code.At(uint64(a.offset())))
@@ -248,6 +256,13 @@ func (r *run) callOp(s *state, op *ir.Op) value {
 	s.regs[ir.LR] = at.library.address(at.block.End)
 	if op.Kind == ir.Call {
 		return r.invokeBlock(s, position{at.library, at.library.code.Target(at.block)})
+	}
+	if target == unknown && r.word == 8 {
+		// A descriptor's function gives an offset from the thread pointer, and preserves the other registers.
+		if block, ok := r.threadBlock(s.regs[0]); ok {
+			s.regs[0] = block
+			return s.regs[ir.LR]
+		}
 	}
 	if target.is(kindImage) {
 		r.progress.walked++

@@ -14,7 +14,7 @@ func (r *run) inline(s *state, at position) value {
 	r.inlined--
 	r.at = from
 	if sp := s.regs[ir.SP]; sp.is(kindLocal) && len(s.cells) > 0 {
-		s.forget(-vectors, int32(sp.offset()))
+		s.forget(wholeStack, int32(sp.offset()))
 	}
 	return resume
 }

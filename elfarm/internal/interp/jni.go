@@ -136,20 +136,21 @@ func (r *run) namesIn(v value, k kind) (names []string, complete bool) {
 	return names, complete
 }
 
-// text returns the string that a library holds at an address. An empty one in writable memory is a buffer.
-func (p *Program) text(a value) (string, bool) {
+// text returns the string that a library holds at an address. One in writable memory that is empty, or is written,
+// is a buffer.
+func (r *run) text(a value) (string, bool) {
 	const maxLength = 1 << 16
 	if !a.is(kindImage) {
 		return "", false
 	}
-	l, address := p.place(a)
+	l, address := r.place(a)
 	data := l.Image.Bytes(address)
 	end := bytes.IndexByte(data[:min(len(data), maxLength)], 0)
 	if end < 0 {
-		p.steps -= min(len(data), maxLength) / bytesPerStep / itemsPerStep
+		r.steps -= min(len(data), maxLength) / bytesPerStep / itemsPerStep
 	}
-	p.steps -= end / bytesPerStep
-	if end < 0 || end == 0 && l.Image.Access(address) == image.Writable {
+	r.steps -= end / bytesPerStep
+	if end < 0 || l.Image.Access(address) == image.Writable && (end == 0 || r.isWritten(a)) {
 		return "", false
 	}
 	return jnispec.DecodeString(data[:end]), true
@@ -208,7 +209,7 @@ func (r *run) useMembers(s *state, f *jnispec.Function, members []string) value 
 				argument = 4 // It starts at an even word.
 			}
 			for _, place := range r.handlePlaces(f.Type, member, class) {
-				r.storeShared(place, r.only(r.argument(s, argument), 1<<kindHeap|1<<kindInput))
+				r.storeShared(place, r.only(r.argument(s, argument), handleKinds|1<<kindInput))
 			}
 		case f.Role == jnispec.GetsField && wide:
 			v = r.loadHandle(r.handlePlaces(f.Type, member, class))
@@ -219,6 +220,9 @@ func (r *run) useMembers(s *state, f *jnispec.Function, members []string) value 
 	}
 	return result
 }
+
+// handleKinds are the pointers that are followed through Java's numbers.
+const handleKinds kinds = 1<<kindHeap | 1<<kindImage
 
 // handlePlaces returns the words that keep the pointers which Java holds as numbers of a type, I or J: those of each
 // owner, such as a field and then its class, and last those of the whole app.
@@ -234,7 +238,7 @@ func (p *Program) handlePlaces(typ byte, owners ...string) (places []value) {
 // loadHandle returns the pointers in the first of the places that has any. Those of the whole app are only a guess.
 func (r *run) loadHandle(places []value) value {
 	for i, place := range places {
-		v := r.only(r.loadShared(place, nothing), 1<<kindHeap)
+		v := r.only(r.loadShared(place, nothing), handleKinds)
 		if v != nothing && i == len(places)-1 {
 			return v | open
 		} else if v != nothing {

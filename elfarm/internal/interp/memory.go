@@ -4,14 +4,15 @@ import (
 	"encoding/binary"
 
 	"github.com/dexwright/dexwright/elfarm/internal/image"
+	"github.com/dexwright/dexwright/elfarm/internal/ir"
 )
 
 // load returns the size bytes at an address, widened.
 func (r *run) load(s *state, address value, size uint8, signed bool) value {
-	switch k := address.kind(); {
-	case k == kindUnknown:
+	switch address.kind() {
+	case kindUnknown:
 		return unknown
-	case k == kindSet:
+	case kindSet:
 		return r.each(address, func(a value) value { return r.load(s, a, size, signed) })
 	}
 	v := r.loadAtom(s, address&^marks, size, signed)
@@ -24,7 +25,7 @@ func (r *run) load(s *state, address value, size uint8, signed bool) value {
 func (r *run) loadAtom(s *state, a value, size uint8, signed bool) value {
 	switch k := a.kind(); {
 	case k == kindImage:
-		return r.loadImage(s, a, size, signed)
+		return r.loadImage(a, size, signed)
 	case k == kindLocal && a&vague == 0:
 		return r.loadLocal(s, a.offset(), size, signed)
 	case size != r.word:
@@ -43,7 +44,7 @@ func (r *run) loadAtom(s *state, a value, size uint8, signed bool) value {
 		if a&vague != 0 || v.kind() != kindSet && r.isCallable(v&^marks) {
 			v = r.join(v, unknown)
 		}
-		return v
+		return r.orElement(v, a.base()|vague)
 	case a&vague != 0:
 		return unknown
 	case k == kindInput:
@@ -94,6 +95,30 @@ func (r *run) loadLocalArray(s *state, offset int64) value {
 	return v
 }
 
+// likelyElements stands in for the length of an array of pointers, which is not known.
+const likelyElements = 16
+
+// storeLocalArray adds a pointer to each element of an array of pointers on the stack.
+func (r *run) storeLocalArray(s *state, at int32, v value) {
+	const elements = plainPointers | 1<<kindLocal
+	i := s.find(at)
+	if i < len(s.cells) && s.cells[i].at < at+likelyElements*int32(r.word) {
+		at = s.cells[i].at // The elements before it are not known.
+	}
+	for ; r.holds(v, elements) && i < len(s.cells) && s.cells[i].at == at && r.holds(s.cells[i].v, elements); i++ {
+		s.cells[i].v, at = r.join(s.cells[i].v, v), at+int32(r.word)
+	}
+}
+
+// orElement makes a pointer that was loaded from a known place open, if another was stored at an unknown index that
+// may be the same place. The shared word for that is given.
+func (r *run) orElement(v, indexed value) value {
+	if v&open == 0 && r.holds(v, plainPointers) && r.holds(r.peekShared(indexed), plainPointers|1<<kindPrivate) {
+		return v | open
+	}
+	return v
+}
+
 // loadInput gives a name to the word that an input points to, and adds what this function has stored there.
 func (r *run) loadInput(a value) value {
 	v := unknown
@@ -122,7 +147,7 @@ func (r *run) input(index int) value {
 	return atom(kindInput, index, 0)
 }
 
-func (r *run) loadImage(s *state, a value, size uint8, signed bool) value {
+func (r *run) loadImage(a value, size uint8, signed bool) value {
 	switch access := r.accessOf(a); {
 	case access == image.Unmapped:
 		return unknown
@@ -130,7 +155,7 @@ func (r *run) loadImage(s *state, a value, size uint8, signed bool) value {
 		return r.loadEntry(a, size, signed)
 	case access != image.Writable:
 		return r.constant(a, size, signed)
-	case size != r.word && (a&vague != 0 || !r.context.jni):
+	case size != r.word && (a&vague != 0 || !r.context.jni || r.isWritten(a)):
 		return unknown
 	case size != r.word:
 		return r.constant(a, size, signed).with(soft)
@@ -145,7 +170,7 @@ func (r *run) loadImage(s *state, a value, size uint8, signed bool) value {
 	case v == null|soft && r.unrolled > 0 && r.endsTable(a):
 		return null
 	}
-	return v
+	return r.orElement(v, a|vague)
 }
 
 // endsTable reports whether a null word of initialised data comes soon after a pointer, as the last row of a table does.
@@ -214,7 +239,8 @@ func (r *run) mayStore(s *state, a value, size uint8, v value) {
 	switch k := a.kind(); {
 	case k == kindLocal && !inStack(a.offset()):
 	case k == kindLocal && a&vague != 0:
-		s.soften(int32(a.offset()))
+		s.soften(wholeStack) // The index may be negative.
+		r.storeLocalArray(s, int32(a.offset()), v)
 	case k == kindLocal:
 		old, _ := s.get(int32(a.offset()), size)
 		s.put(int32(a.offset()), size, r.join(old, v))
@@ -235,6 +261,9 @@ func (r *run) mayStore(s *state, a value, size uint8, v value) {
 			r.storeShared(heapWord(a), v)
 		} else {
 			r.storeShared(a&^vague, v)
+			for i := int64(1); i < likelyElements && a&vague != 0 && r.holds(v, plainPointers); i++ {
+				r.share(r.plus(a, i*int64(r.word)), private)
+			}
 		}
 	}
 }
@@ -285,24 +314,6 @@ func (r *run) outward(v value) value {
 	return r.join(r.only(v, ^own), unknown)
 }
 
-// postpone leaves a store to the callers.
-func (r *run) postpone(address, v value) {
-	for i := range r.effects {
-		if e := &r.effects[i]; e.address == address {
-			e.v = r.join(e.v, v)
-			return
-		}
-	}
-	const maxEffects, maxJNIEffects = 16, 96
-	if len(r.effects) < maxEffects || len(r.effects) < maxJNIEffects && r.isJNI(v) {
-		r.effects = append(r.effects, effect{address, v})
-	} else if address.kind() != kindInput {
-		r.share(address, r.join(r.only(v, lasting), unknown))
-	} else if r.isJNI(v) {
-		r.limit(tooManyStores)
-	}
-}
-
 // escape notes that other code may now have a pointer into the stack.
 func (r *run) escape(s *state, v value) {
 	if !r.holds(v, 1<<kindLocal) {
@@ -319,7 +330,13 @@ func (r *run) escape(s *state, v value) {
 // copyMemory follows the pointers in a block of memory that is copied.
 func (r *run) copyMemory(s *state, to, from, length value) {
 	const maxWords, maxInputWords = 512, 16
-	if !length.is(kindInteger) || length.offset() <= 0 || to == unknown {
+	if to == unknown || length.is(kindInteger) && length.offset() <= 0 {
+		return
+	}
+	if !length.is(kindInteger) {
+		if v := r.load(s, from, r.word, false); r.holds(v, plainPointers) {
+			r.store(s, r.compute(ir.Add, to, unknown, r.word), r.word, v)
+		}
 		return
 	}
 	words := min(length.offset()/int64(r.word), maxWords)
@@ -330,54 +347,5 @@ func (r *run) copyMemory(s *state, to, from, length value) {
 	for i := range words {
 		offset := i * int64(r.word)
 		r.store(s, r.plus(to, offset), r.word, r.load(s, r.plus(from, offset), r.word, false))
-	}
-}
-
-// touch notes an access to memory.
-func (r *run) touch(address value, read, write bool) {
-	if address.kind() <= kindInteger && address != null && address != nothing || address&open != 0 {
-		r.unknownRead, r.unknownWrite = r.unknownRead || read, r.unknownWrite || write
-	}
-	var one [1]value
-	for _, a := range r.atomsOf(address, &one) {
-		var f Fact
-		switch k := a.kind(); {
-		case k == kindInput:
-			r.touchInput(a.index(), read, write)
-			continue
-		case k == kindHeap:
-			site := r.sites.items[a.index()]
-			if site.call == nil {
-				continue
-			}
-			f = Fact{Kind: HeapAccess, Library: int32(site.library.index), Address: site.call.Last}
-		case k == kindImported && r.nameOf(a) != "__stack_chk_guard":
-			f = Fact{Kind: GlobalAccess, Name: Name(a.index())}
-		case r.accessOf(a) == image.Writable:
-			f = Fact{Kind: GlobalAccess, Library: int32(a.index()), Address: uint64(a.offset())}
-		default:
-			continue
-		}
-		if read {
-			r.note(f)
-		}
-		if f.Write = true; write {
-			r.note(f)
-		}
-	}
-}
-
-func (r *run) touchInput(index int, read, write bool) {
-	for i := range r.accesses {
-		if a := &r.accesses[i]; a.input == int32(index) {
-			a.read, a.write = a.read || read, a.write || write
-			return
-		}
-	}
-	const maxAccesses = 12
-	if len(r.accesses) < maxAccesses || index < stackInput {
-		r.accesses = append(r.accesses, access{int32(index), read, write})
-	} else {
-		r.touch(unknown, read, write)
 	}
 }

@@ -63,6 +63,7 @@ type library struct {
 	functions []*function // by the Function of their first block, less 1
 	nodes     []*node     // by block: its state in the innermost run that has one
 	tables    map[*code.Block]jumpTable
+	hubs      map[tableKey]*code.Block
 	exports   map[string]uint64
 	links     map[string]value // what each import came to
 }
@@ -80,7 +81,7 @@ func New(ctx context.Context, libraries []Library) *Program {
 		p.allowance.grant(l.Image.CodeSize)
 		p.libraries = append(p.libraries, &library{
 			Library: l, index: i, code: code.New(l.Image),
-			tables: map[*code.Block]jumpTable{}, links: map[string]value{},
+			tables: map[*code.Block]jumpTable{}, hubs: map[tableKey]*code.Block{}, links: map[string]value{},
 		})
 	}
 	p.checkpoint = p.steps

@@ -27,6 +27,8 @@ func (q *queue[T]) pushNow(key uint64, item T) {
 	}
 }
 
+func (q *queue[T]) empty() bool { return len(q.now)+len(q.later) == 0 }
+
 func (q *queue[T]) pop() (item T, ok bool) {
 	if len(q.now) == 0 {
 		for _, e := range q.later {

@@ -31,6 +31,7 @@ type run struct {
 	inlined int
 	nesting int  // see nest
 	apart   bool // as the node that is being run
+	unsure  bool // the store that is being made is one that a callee makes on some paths only
 	fork    fork
 	table   tableProbe
 
@@ -183,7 +184,7 @@ func (r *run) finish() {
 		r.note(Fact{Kind: UnknownAccess, Write: true})
 	}
 	for _, place := range c.handles {
-		r.share(place, r.only(r.result, 1<<kindHeap))
+		r.share(place, r.only(r.result, handleKinds))
 	}
 	slices.Sort(r.noted)
 	c.facts = append(c.facts[:0], slices.Compact(r.noted)...)

@@ -19,7 +19,8 @@ type site struct {
 	call    *code.Block // the block that ends in the call
 	inner   *code.Block // the same, or the block of a straight function that the call runs in place
 	owner   *function
-	// A site without a call is the piece of its owner's stack at start, or with no owner one of the system's blocks.
+	// A site without a call is the piece of its owner's stack at start, or else the thread-local variable whose
+	// descriptor is there in its library, or else one of the system's blocks.
 	start int64
 }
 
@@ -43,13 +44,18 @@ func (p *Program) sharedWord(address value) *sharedWord {
 	return p.shared[index]
 }
 
-// loadShared returns what a word may hold, and has the running context run again if that changes.
-func (r *run) loadShared(address, initial value) value {
+// peekShared returns what has been stored in a word, and has the running context run again if that changes.
+func (r *run) peekShared(address value) value {
 	w := r.sharedWord(address)
 	if n := len(w.readers); n == 0 || w.readers[n-1] != r.context {
 		w.readers = append(w.readers, r.context)
 	}
-	v := r.join(initial, w.v).with(soft)
+	return w.v
+}
+
+// loadShared returns what a word may hold.
+func (r *run) loadShared(address, initial value) value {
+	v := r.join(initial, r.peekShared(address)).with(soft)
 	r.context.jni = r.context.jni || r.isJNI(v)
 	return v
 }
@@ -80,7 +86,7 @@ func (p *Program) share(address, v value) {
 		return
 	}
 	initial := nothing
-	if address.kind() == kindImage {
+	if address.is(kindImage) {
 		initial = p.constant(address, p.word, false)
 	}
 	before, after := p.join(initial, old), p.join(initial, next)

@@ -30,13 +30,15 @@ type cell struct {
 
 const (
 	vectors    = 1 << 30
+	wholeStack = -vectors
 	notEscaped = math.MaxInt32
 	maxCells   = 512
 )
 
 func (s *state) copyFrom(from *state) {
-	cells := append(s.cells[:0], from.cells...)
+	cells := s.cells[:0]
 	*s = *from
+	cells = append(cells, from.cells...)
 	s.cells = cells
 }
 
@@ -146,7 +148,7 @@ func (s *state) merge(next *state, live code.Set, join merger, spare *[]cell) bo
 	if *spare = merged; slices.Equal(merged, old[same:]) {
 		return changed
 	}
-	s.cells = append(old[:same], merged...)
+	s.cells = append(s.cells[:same], merged...)
 	return true
 }
 

@@ -27,6 +27,29 @@ type jumpTable struct {
 	targets []*code.Block
 	// whole reports whether the table's length is known.
 	whole bool
+	// hub, if set, is a block that has the same targets, and is gone to in their place.
+	hub *code.Block
+}
+
+type tableKey struct {
+	first *code.Block
+	count int
+}
+
+// addTable gives a block its table. An interpreter with computed gotos has a copy of one jump in each of that jump's
+// cases, so the copies share a hub, lest the work be quadratic.
+func (l *library) addTable(b *code.Block, table jumpTable) jumpTable {
+	const leastForHub = 16
+	if key := (tableKey{table.targets[0], len(table.targets)}); key.count >= leastForHub {
+		if hub := l.hubs[key]; hub == nil {
+			l.hubs[key] = l.code.NewHub(b)
+			l.tables[l.hubs[key]] = jumpTable{targets: table.targets, whole: true}
+		} else if slices.Equal(l.tables[hub].targets, table.targets) {
+			table.hub = hub
+		}
+	}
+	l.tables[b] = table
+	return table
 }
 
 // followTable takes s to each case of the jump table that ends the current block, and reports whether there is one.
@@ -36,12 +59,15 @@ func (r *run) followTable(s *state) bool {
 		if table = r.readTable(int64(s.cases)); len(table.targets) == 0 {
 			return false
 		}
-		r.library.tables[r.block] = table
+		table = r.library.addTable(r.block, table)
 	}
 	if !table.whole {
 		r.note(r.here(Unresolved))
 	}
-	s.cases = 0
+	if s.cases = 0; table.hub != nil {
+		r.flow(s, table.hub)
+		return true
+	}
 	for _, to := range table.targets {
 		r.jump(s, to)
 	}

@@ -109,11 +109,12 @@ func (v value) certain() bool { return v&(marks|vague) == 0 }
 type kinds uint32
 
 const (
-	pointers  kinds = 1<<kindInput | 1<<kindPrivate | 1<<kindLocal | 1<<kindHeap | 1<<kindImage | 1<<kindImported | 1<<kindTable
-	callables kinds = 1<<kindImage | 1<<kindImported | 1<<kindFunction
-	jniKinds  kinds = 1<<kindObject | 1<<kindClass | 1<<kindMember | 1<<kindFunction | 1<<kindTable | 1<<kindEnv
+	pointers      kinds = 1<<kindInput | 1<<kindPrivate | 1<<kindLocal | 1<<kindHeap | 1<<kindImage | 1<<kindImported | 1<<kindTable
+	callables     kinds = 1<<kindImage | 1<<kindImported | 1<<kindFunction
+	jniKinds      kinds = 1<<kindObject | 1<<kindClass | 1<<kindMember | 1<<kindFunction | 1<<kindTable | 1<<kindEnv
+	plainPointers kinds = 1<<kindHeap | 1<<kindImage | 1<<kindImported
 	// lasting are the kinds that mean the same in every function, and are worth keeping in memory that they share.
-	lasting = jniKinds | 1<<kindPrivate | 1<<kindHeap | 1<<kindImage | 1<<kindImported
+	lasting = jniKinds | plainPointers | 1<<kindPrivate
 )
 
 func (ks kinds) has(k kind) bool { return ks>>k&1 != 0 }
