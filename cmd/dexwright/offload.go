@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/internal/atomicfile"
+	"github.com/dexwright/dexwright/internal/callgraph"
+	"github.com/dexwright/dexwright/internal/glob"
+	"github.com/dexwright/dexwright/internal/offload"
+	"github.com/dexwright/dexwright/internal/offload/extract"
+	"github.com/dexwright/dexwright/internal/offload/write"
+	"github.com/dexwright/dexwright/internal/report"
+	"github.com/dexwright/dexwright/internal/words"
+)
+
+var offloadFormats = map[string]func(io.Writer, *write.Report) error{
+	"text": write.WriteText, "json": write.WriteJSON, "xml": write.WriteXML, "html": write.WriteHTML,
+}
+
+// An offloadJob is the command line of offload.
+type offloadJob struct {
+	format, output, extract, mapping string
+	patterns                         []string
+	top                              uint16
+	graph                            callgraph.Options
+	analysis                         offload.Options
+}
+
+func offloadCommand(flags *pflag.FlagSet) action {
+	var j offloadJob
+	format := choiceFlag(flags, "format", "the kind of report", "text", "json", "xml", "html")
+	flags.StringVarP(&j.output, "output", "o", "", "write to `FILE` in place of standard output")
+	flags.StringArrayVar(&j.patterns, "method", nil, "show and extract only the methods that match `GLOB`, such as com.x.A#f")
+	flags.StringVar(&j.extract, "extract", "", "write the code that those methods, or else all roots, need to the zip `FILE`")
+	flags.StringArrayVar(&j.analysis.Rules, "rules", nil, "add the rules for platform and libc calls in `FILE`")
+	flags.StringVar(&j.mapping, "mapping", "", "restore names from R8's or ProGuard's mapping `FILE`")
+	flags.Uint16Var(&j.top, "top", 10, "show `N` roots of each list as text, or all for 0")
+	flags.StringArrayVar(&j.graph.Entries, "entry", nil, "take the methods that match `GLOB` as entry points too")
+	flags.StringVar(&j.graph.ABI, "abi", "", "analyse the libraries for `ABI`, such as armeabi-v7a")
+	return func(ctx context.Context, args []string) error {
+		j.format = *format
+		return j.run(ctx, args)
+	}
+}
+
+func (j *offloadJob) run(ctx context.Context, args []string) error {
+	methods, err := glob.Compile(j.patterns)
+	if err != nil {
+		return usageError{err}
+	}
+	if j.extract != "" && atomicfile.Same(j.extract, j.output) {
+		return usagef("--extract and --output both name %s", j.extract)
+	}
+	app, err := apk.Open(args...)
+	if err != nil {
+		return err
+	}
+	defer app.Close()
+	options := write.Options{Title: filepath.Base(args[0]), Methods: methods, Top: int(j.top)}
+	inputs := slices.Concat(args, j.analysis.Rules)
+	if j.mapping != "" {
+		if options.Mapping, err = report.ReadMapping(j.mapping, app); err != nil {
+			return err
+		}
+		warn(options.Mapping.Warnings()...)
+		inputs = append(inputs, j.mapping)
+	}
+	graph, err := callgraph.Build(ctx, app, j.graph)
+	if err != nil {
+		return about(args[0], err)
+	}
+	plan, err := offload.Analyze(ctx, graph, j.analysis)
+	if err != nil {
+		return err
+	}
+	warn(graph.Warnings...)
+	r, err := write.NewReport(app, plan, options)
+	if err != nil {
+		return about(args[0], err)
+	}
+	for _, pattern := range methods.Unmatched() {
+		warn("--method " + pattern + " matches nothing")
+	}
+	if j.extract != "" {
+		var summary string
+		err := atomicfile.Write(ctx, j.extract, inputs, func(w io.Writer) (err error) {
+			summary, err = extract.Write(w, app, plan, r.Chosen())
+			return about(args[0], err)
+		})
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "%s has %s.\n", words.Printable(j.extract), summary)
+	}
+	return deliver(ctx, j.output, inputs, func(w io.Writer) error { return offloadFormats[j.format](w, r) })
+}

@@ -1,0 +1,70 @@
+package extract
+
+import (
+	"bytes"
+	"debug/elf"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+
+	"github.com/dexwright/dexwright/apk"
+)
+
+// addFiles adds the native libraries and packaged resources, and returns their number. Of several parts that have a
+// file, the first gives it.
+func addFiles(archive *zip.Writer, app *apk.App, n *needs) (int, error) {
+	parts := map[string]*apk.Part{}
+	for _, part := range slices.Backward(app.Parts()) {
+		for _, name := range part.FileNames() {
+			parts[name] = part
+		}
+	}
+	var wanted []string
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		if isLibrary(name, n.graph.ABI) && n.libraries[path.Base(name)] || len(n.resources) > 0 && isResource(name) {
+			wanted = append(wanted, name)
+		}
+	}
+	for i := 0; i < len(wanted); i++ {
+		data, err := parts[wanted[i]].ReadFile(wanted[i])
+		if err == nil {
+			err = add(archive, wanted[i], data)
+		}
+		if err != nil {
+			return 0, err
+		}
+		for _, needed := range linkedTo(data) {
+			if name := path.Join(path.Dir(wanted[i]), needed); parts[name] != nil && !slices.Contains(wanted, name) {
+				wanted = append(wanted, name)
+			}
+		}
+	}
+	return len(wanted), nil
+}
+
+func isLibrary(name, abi string) bool { return path.Dir(name) == "lib/"+abi }
+
+// isResource reports whether a file is neither code nor part of a signature.
+func isResource(name string) bool {
+	switch dir, ext := path.Dir(name), path.Ext(name); dir {
+	case ".":
+		return ext != ".dex" && name != "stamp-cert-sha256"
+	case "META-INF":
+		return !slices.Contains([]string{".MF", ".SF", ".RSA", ".DSA", ".EC"}, strings.ToUpper(ext))
+	default:
+		return !strings.HasPrefix(name, "lib/") || ext != ".so"
+	}
+}
+
+// linkedTo returns the libraries that a file needs if it is one itself.
+func linkedTo(data []byte) []string {
+	file, err := elf.NewFile(bytes.NewReader(data))
+	if err != nil {
+		return nil
+	}
+	needed, _ := file.ImportedLibraries() // The analysis has reported a damaged library.
+	return needed
+}
