@@ -2,12 +2,14 @@ package callgraph
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/appcode"
 	"github.com/dexwright/dexwright/internal/callgraph/declared"
 	"github.com/dexwright/dexwright/internal/glob"
+	"github.com/dexwright/dexwright/internal/probemap"
 )
 
 // An Algorithm resolves virtual calls.
@@ -45,6 +47,9 @@ func Build(ctx context.Context, app *apk.App, o Options) (*Graph, error) {
 	b, err := analyseApp(ctx, app, defs, o)
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains(app.Parts()[0].FileNames(), probemap.FileName) {
+		b.Warnings = append(b.Warnings, "the app is instrumented, so its probes count as its code: give --recording, or the original app")
 	}
 	return b.finish(ctx)
 }

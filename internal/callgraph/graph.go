@@ -2,6 +2,7 @@ package callgraph
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/dexwright/dexwright/dexfmt"
@@ -178,6 +179,10 @@ func (g *Graph) Held(nameAndProto string) []*Method {
 		}
 	}
 	return sorted(found)
+}
+
+func (g *Graph) appMethods() []*Method {
+	return g.Methods[:sort.Search(len(g.Methods), func(i int) bool { return g.Methods[i].Def == nil })]
 }
 
 // sorted puts methods in the order of their IDs, each once.

@@ -313,8 +313,13 @@ func (b *builder) byHierarchy(r *ref) (targets []*Method) {
 	if r.class.Def == nil {
 		targets = append(targets, b.outside(r.class, r.selector))
 	}
+	return append(targets, b.overriders(r)...)
+}
+
+// overriders returns what a virtual call runs on each of the app's classes that it can be made on.
+func (g *Graph) overriders(r *ref) (targets []*Method) {
 	for _, c := range r.class.concrete {
-		if m := b.dispatch(c, r); m != nil {
+		if m := g.dispatch(c, r); m != nil {
 			targets = append(targets, m)
 		}
 	}
