@@ -36,6 +36,7 @@ var commands = []command{
 	{"report", "INSTRUMENTED DIR...", "Show what an instrumented app recorded", reportCommand},
 	{"dump", "APP...", "Show the control-flow graphs of an app's methods", dumpCommand},
 	{"jni", "APP|LIB.so...", "Show an app's native methods, and the JNI calls that they make", forMany(jniCommand)},
+	{"callgraph", "APP...", "Show which methods of an app can run, and what each calls", forMany(callgraphCommand)},
 	{"offload", "APP...", "Show which methods could run on a server, and the state that they need", forMany(offloadCommand)},
 }
 
