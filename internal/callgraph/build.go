@@ -85,7 +85,8 @@ func analyseApp(ctx context.Context, app *apk.App, defs []*dexfmt.Class, o Optio
 	}
 	loading := b.enterFromLibraries()
 	err = b.solve(ctx)
-	for _, m := range loading.targets {
+	called, _ := loading.flatten()
+	for _, m := range called {
 		if m.Def != nil {
 			b.Entries = append(b.Entries, Entry{m, "called by a native library"})
 		}

@@ -1,6 +1,9 @@
 package callgraph
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/dexwright/dexwright/dexfmt"
 )
 
@@ -24,6 +27,24 @@ const (
 type indirection struct {
 	targets []*Method
 	unknown string
+	// includes lists others that many places share, and whose targets are this one's too.
+	includes []*indirection
+}
+
+func (in *indirection) include(other *indirection) { in.includes = append(in.includes, other) }
+
+// flatten returns the targets and the first doubt of an indirection and all that it includes.
+func (in *indirection) flatten() (targets []*Method, unknown string) {
+	seen := map[*indirection]bool{in: true}
+	for todo := []*indirection{in}; len(todo) > 0; todo = todo[1:] {
+		targets, unknown = append(targets, todo[0].targets...), cmp.Or(unknown, todo[0].unknown)
+		for _, other := range todo[0].includes {
+			if !seen[other] {
+				seen[other], todo = true, append(todo, other)
+			}
+		}
+	}
+	return slices.Clone(sorted(targets)), unknown
 }
 
 func (f frame) indirection(v value) *indirection {
@@ -51,8 +72,7 @@ func (b *builder) construct(in *indirection, c *Class, suits func(*Method) bool)
 		if m.selector.name == "<init>" && c.isConcrete() && suits(m) {
 			made = b.instantiate(c)
 			b.initialiseFrom(in, c)
-			b.startOn(made, m, calledIndirectly)
-			in.targets = append(in.targets, m)
+			b.callOn(in, made, m)
 		}
 	}
 	return made
@@ -74,9 +94,13 @@ func (b *builder) each(n *node, typ *Class, see func(*object)) {
 	})
 }
 
-// callIndirectly lets the platform call a ref. A virtual method is called on those of the receivers that have it.
-func (b *builder) callIndirectly(in *indirection, r *ref, receivers *node) {
-	m := r.declared
+// callIndirectly lets the platform call a ref, and a virtual method on any object that it holds.
+func (b *builder) callIndirectly(r *ref) *indirection {
+	if r.indirect != nil {
+		return r.indirect
+	}
+	in, m := new(indirection), r.declared
+	r.indirect = in
 	switch {
 	case r.name == "<init>" && m != nil:
 		if made := b.construct(in, r.class, func(other *Method) bool { return other == m }); made != nil {
@@ -87,19 +111,30 @@ func (b *builder) callIndirectly(in *indirection, r *ref, receivers *node) {
 		b.start(m, calledIndirectly)
 		in.targets = append(in.targets, m)
 	default:
-		if m == nil && r.class.Def == nil {
+		if r.class.Def == nil {
 			in.targets = append(in.targets, b.outside(r.class, r.selector))
 		}
-		b.each(receivers, r.class, func(o *object) {
+		b.watch(candidates(open, r.class), func(o *object) {
 			if o.lambda != nil {
-				b.runLambda(o)
-				in.targets = append(in.targets, o.lambda.targets...)
-			} else if target := b.dispatch(o.class, r); o.kind == exact && o.class.Def != nil && target != nil {
-				if in.targets = append(in.targets, target); target.Def != nil {
-					b.startOn(o, target, calledIndirectly)
-				}
+				in.include(&o.lambda.indirection)
+			} else if o.kind == exact && o.class.Def != nil && r.name != "<init>" {
+				b.callOn(in, o, b.dispatch(o.class, r))
 			}
 		})
+	}
+	return in
+}
+
+// callOn lets the platform call a method, which may be nil, on an object.
+func (b *builder) callOn(in *indirection, receiver *object, m *Method) {
+	if m == nil {
+		return
+	}
+	if n := len(in.targets); n == 0 || in.targets[n-1] != m {
+		in.targets = append(in.targets, m)
+	}
+	if m.Def != nil {
+		b.startOn(receiver, m, calledIndirectly)
 	}
 }
 
@@ -115,8 +150,7 @@ func (f frame) callHandle(in *indirection, id dexfmt.MethodHandleID) {
 		f.expose(field)
 		return
 	}
-	r := f.linker.ref(dexfmt.MethodID(h.Member))
-	f.callIndirectly(in, r, f.fromPlatform(r.class))
+	in.include(f.callIndirectly(f.linker.ref(dexfmt.MethodID(h.Member))))
 }
 
 func (f frame) invokePolymorphic(v value) {
@@ -131,6 +165,11 @@ type lambda struct {
 	indirection
 	name string
 	link func()
+}
+
+func (l *lambda) bodies() []*Method {
+	targets, _ := l.flatten()
+	return targets
 }
 
 func (l *lambda) implements(r *ref) bool { return l.name == r.name }

@@ -43,10 +43,10 @@ func init() {
 	add(both((*modelled).newInstance), class, "newInstance")
 	add(gives((*modelled).getMembers), class, "getMethod", "getDeclaredMethod", "getMethods", "getDeclaredMethods",
 		"getConstructor", "getDeclaredConstructor", "getConstructors", "getDeclaredConstructors")
-	add(runs((*modelled).invokeMember), reflect+"Method", "invoke")
-	add(both((*modelled).invokeMember), reflect+"Constructor", "newInstance")
+	add(runs((*modelled).useMember), reflect+"Method", "invoke")
+	add(both((*modelled).useMember), reflect+"Constructor", "newInstance")
 	add(runs((*modelled).findHandle), lookup, "findVirtual", "findStatic", "findSpecial", "findConstructor", "bind")
-	add(runs((*modelled).unreflect), lookup, "unreflect", "unreflectSpecial", "unreflectConstructor")
+	add(runs((*modelled).useMember), lookup, "unreflect", "unreflectSpecial", "unreflectConstructor")
 	add(runs((*modelled).newProxy), reflect+"Proxy", "newProxyInstance", "getProxyClass")
 	add(runs((*modelled).allocate), "sun/misc/Unsafe", "allocateInstance")
 	add(model{apply: (*modelled).getAnnotations}, class, "getAnnotation", "getAnnotations", "getDeclaredAnnotations")
@@ -80,7 +80,7 @@ func init() {
 	add(unparcel, "android/os/Bundle", "getSerializable", "getParcelable")
 	add(unparcel, "android/content/Intent", "getSerializableExtra", "getParcelableExtra")
 
-	loads := runs(func(c *modelled) { c.at().unknown = unknownLoaded })
+	loads := runs(func(c *modelled) { c.in.unknown = unknownLoaded })
 	for _, loader := range []string{"BaseDexClassLoader", "DexClassLoader", "PathClassLoader", "InMemoryDexClassLoader", "DelegateLastClassLoader"} {
 		add(loads, "dalvik/system/"+loader, "<init>")
 	}
@@ -93,10 +93,11 @@ type modelled struct {
 	ref    *ref
 	args   []*node
 	result *node
+	in     *indirection
 }
 
 func (f frame) applyModel(v value, r *ref, virtual bool) {
-	c := &modelled{frame: f, v: v, ref: r}
+	c := &modelled{frame: f, v: v, ref: r, in: f.indirection(v)}
 	if r.result != nil {
 		c.result = f.define(v, f.newNode(r.result))
 	}
@@ -113,7 +114,24 @@ func (f frame) applyModel(v value, r *ref, virtual bool) {
 	r.model.apply(c)
 }
 
-func (c *modelled) at() *indirection { return c.indirection(c.v) }
+// A purpose tells apart the work that calls share.
+type purpose struct {
+	ref    *ref
+	detail string
+}
+
+// once does work that is the same for all calls of the method, or for all that agree in a detail. The work gets a
+// call of its own, whose targets and result become those of each.
+func (c *modelled) once(detail string, work func(*modelled)) {
+	shared := c.sharedWork[purpose{c.ref, detail}]
+	if shared == nil {
+		shared = &modelled{frame: c.frame, v: c.v, ref: c.ref, args: c.args, result: new(node), in: new(indirection)}
+		c.sharedWork[purpose{c.ref, detail}] = shared
+		work(shared)
+	}
+	c.in.include(shared.in)
+	c.flow(shared.result, c.result)
+}
 
 func (c *modelled) give(o *object) {
 	if o != nil {

@@ -120,10 +120,9 @@ func (b *builder) useFromNative(in *indirection, function, name string) {
 		b.put(b.mirror(u.class), b.platform)
 	}
 	for _, r := range u.refs {
-		b.callIndirectly(in, r, b.fromPlatform(r.class))
+		in.include(b.callIndirectly(r))
 		if m := r.declared; m != nil && strings.HasPrefix(function, "CallNonvirtual") && !m.is(dexfmt.Abstract) {
-			b.startOn(b.vagueObject(open, m.Class), m, calledIndirectly)
-			in.targets = append(in.targets, m)
+			b.callOn(in, b.vagueObject(open, m.Class), m)
 		}
 	}
 	for _, f := range u.fields {
@@ -196,14 +195,14 @@ func (b *builder) nativeSite(m *Method) *indirection {
 	in := &indirection{unknown: nativeDoubt(m)}
 	for _, n := range m.Native {
 		for _, use := range n.Uses {
-			in.add(b.namedByNative(use))
+			in.include(b.namedByNative(use))
 		}
 	}
 	return in
 }
 
-func (b *builder) namedByNative(use elfarm.Use) (in indirection) {
-	u := b.parseUse(use.Name)
+func (b *builder) namedByNative(use elfarm.Use) *indirection {
+	in, u := new(indirection), b.parseUse(use.Name)
 	if u.vague && callsJava(use.Function) {
 		in.unknown = unresolvedJNI
 	}
@@ -214,10 +213,4 @@ func (b *builder) namedByNative(use elfarm.Use) (in indirection) {
 		in.targets = append(in.targets, b.byHierarchy(r)...)
 	}
 	return in
-}
-
-func (in *indirection) add(other indirection) {
-	if in.targets = append(in.targets, other.targets...); in.unknown == "" {
-		in.unknown = other.unknown
-	}
 }

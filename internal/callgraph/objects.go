@@ -14,7 +14,9 @@ type object struct {
 	about *Class
 	// members are the methods that a Method or a Constructor may stand for.
 	members []*Method
-	lambda  *lambda
+	// called is set once they have been.
+	called *indirection
+	lambda *lambda
 }
 
 type objectKind uint8

@@ -1,6 +1,7 @@
 package callgraph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 
 // reflector is what the models of reflection share.
 type reflector struct {
+	sharedWork    map[purpose]*modelled
+	memberLists   map[memberList]*object
 	methodsByName map[string][]*Method
 	fieldsByName  map[string][]*Field
 	annotated     []*Method
@@ -83,28 +86,35 @@ func (b *builder) text(s string) *object {
 	return b.instance(b.class(stringType))
 }
 
-// described calls see for the objects of a node that describe something, and unknown for one that does not.
+// described calls see for each object of a node that describes something, and unknown once if any does not.
 func (b *builder) described(n *node, see func(*object), unknown func()) {
+	known := true
 	b.watch(n, func(o *object) {
 		if o.about != nil {
 			see(o)
-		} else {
+		} else if known {
+			known = false
 			unknown()
 		}
 	})
 }
 
 // orHeld is like described. It takes an object that describes nothing to be any of those that the platform holds.
-func (b *builder) orHeld(n *node, typ string, see func(*object), unknown func()) {
-	done := false
-	b.described(n, see, func() {
-		if !done {
-			done = true
-			unknown()
-			b.watch(candidates(open, b.class(typ)), see)
-		}
+func (c *modelled) orHeld(n *node, typ string, see func(*modelled, *object), unknown func()) {
+	c.described(n, func(o *object) { see(c, o) }, func() {
+		unknown()
+		c.once("held", func(c *modelled) {
+			c.watch(candidates(open, c.Graph.class(typ)), func(o *object) { see(c, o) })
+		})
 	})
 }
+
+// classes is orHeld for the Class argument.
+func (c *modelled) classes(see func(*modelled, *Class), unknown func()) {
+	c.orHeld(c.argument(classType), classType, func(c *modelled, o *object) { see(c, o.about) }, unknown)
+}
+
+func (c *modelled) doubtClass() { c.in.unknown = unknownClass }
 
 func (c *modelled) giveUnknown() { c.flow(c.fromPlatform(c.ref.result), c.result) }
 
@@ -135,27 +145,27 @@ func (c *modelled) getSuperclass() {
 }
 
 // namedClasses calls see for each class that the String argument can name, and unknown if it can name others.
-func (c *modelled) namedClasses(see func(*Class), unknown func()) {
+func (c *modelled) namedClasses(see func(*modelled, *Class), unknown func()) {
 	names, complete := c.names()
 	for _, name := range names {
 		if class := c.Graph.class(descriptor(name)); class != nil {
-			see(class)
+			see(c, class)
 		}
 	}
 	if !complete {
-		c.orHeld(c.argument(stringType), stringType, func(o *object) { see(o.about) }, unknown)
+		c.orHeld(c.argument(stringType), stringType, func(c *modelled, o *object) { see(c, o.about) }, unknown)
 	}
 }
 
 func (c *modelled) forName() {
 	initialises := c.ref.name == "forName"
-	c.namedClasses(func(class *Class) {
+	c.namedClasses(func(c *modelled, class *Class) {
 		if c.give(c.mirror(class)); initialises {
-			c.initialiseFrom(c.at(), class)
+			c.initialiseFrom(c.in, class)
 		}
 	}, func() {
 		if c.giveUnknown(); initialises {
-			c.at().unknown = unknownClass
+			c.doubtClass()
 		}
 	})
 }
@@ -163,15 +173,17 @@ func (c *modelled) forName() {
 // make constructs a class for the caller.
 func (c *modelled) make(class *Class, suits func(*Method) bool) {
 	if class.Def == nil {
-		c.at().unknown = platformMember
+		c.in.unknown = cmp.Or(c.in.unknown, platformMember)
 		c.flow(c.fromPlatform(class), c.result)
 	}
-	c.give(c.construct(c.at(), class, suits))
+	c.give(c.construct(c.in, class, suits))
 }
+
+func (c *modelled) makePlain(class *Class) { c.make(class, takesNothing) }
 
 // makeUnknown constructs a class that is not known. It is taken to be any that the result is cast to.
 func (c *modelled) makeUnknown(suits func(*Method) bool) {
-	c.at().unknown = unknownClass
+	c.doubtClass()
 	c.flow(c.fromAnywhere(c.ref.result), c.result)
 	for _, typ := range c.castTo() {
 		for _, class := range typ.concrete {
@@ -181,181 +193,42 @@ func (c *modelled) makeUnknown(suits func(*Method) bool) {
 }
 
 func (c *modelled) newInstance() {
-	c.orHeld(c.args[0], classType, func(o *object) { c.make(o.about, takesNothing) }, func() { c.makeUnknown(takesNothing) })
+	c.classes((*modelled).makePlain, func() { c.makeUnknown(takesNothing) })
 }
 
 func (c *modelled) instantiateNamed() {
-	fragment := c.ref.result
-	c.namedClasses(func(class *Class) {
-		if fragment != nil && class.Extends(fragment) {
-			c.make(class, takesNothing)
+	c.namedClasses(func(c *modelled, class *Class) {
+		if fragment := c.ref.result; fragment != nil && class.Extends(fragment) {
+			c.makePlain(class)
 		}
 	}, func() { c.makeUnknown(takesNothing) })
 }
 
 func (c *modelled) allocate() {
-	c.orHeld(c.argument(classType), classType, func(o *object) {
-		if o.about.isConcrete() {
-			c.initialiseFrom(c.at(), o.about)
-			c.give(c.instantiate(o.about))
+	c.classes(func(c *modelled, class *Class) {
+		if class.isConcrete() {
+			c.initialiseFrom(c.in, class)
+			c.give(c.instantiate(class))
 		}
 	}, func() { c.makeUnknown(func(*Method) bool { return false }) })
-}
-
-// membersOf returns the methods of a class that have one of the names, or all but initialisers if there are no names.
-func membersOf(class *Class, names []string, inherited bool) (found []*Method) {
-	for _, super := range class.supers {
-		for _, m := range super.Methods {
-			if names == nil && m.selector.name[0] != '<' || slices.Contains(names, m.selector.name) {
-				found = append(found, m)
-			}
-		}
-		if !inherited {
-			break
-		}
-	}
-	return found
-}
-
-// lookUpMembers calls see with the methods or constructors that a look-up can find in each class. The class is nil
-// for those that are guessed.
-func (c *modelled) lookUpMembers(see func(*Class, []*Method)) {
-	names, complete := c.names()
-	constructors := strings.Contains(c.ref.name, "Constructor")
-	if constructors {
-		names, complete = []string{"<init>"}, true
-	} else if !complete {
-		names = nil
-	}
-	inherited := !constructors && !strings.Contains(c.ref.name, "Declared")
-	known := func(o *object) { see(o.about, membersOf(o.about, names, inherited)) }
-	if constructors {
-		c.orHeld(c.argument(classType), classType, known, func() { see(nil, nil) })
-		return
-	}
-	guess := func() {
-		c.indexNames()
-		var guessed []*Method
-		if names == nil {
-			guessed = c.annotated
-		}
-		for _, name := range names {
-			guessed = append(guessed, c.methodsByName[name]...)
-		}
-		see(nil, guessed)
-	}
-	if c.position(classType) < 0 {
-		guess()
-	}
-	c.described(c.argument(classType), known, guess)
-}
-
-func (c *modelled) getMembers() {
-	typ, found := c.ref.result, c.result
-	if typ == nil {
-		return
-	}
-	if typ.element != nil {
-		array := c.array(typ)
-		c.give(array)
-		typ, found = typ.element, array.elements
-	}
-	c.lookUpMembers(func(class *Class, members []*Method) {
-		if class == nil {
-			c.put(c.instance(typ), found)
-			class = c.object
-		}
-		o := c.describe(typ.Name, class)
-		o.members = members
-		c.put(o, found)
-	})
-}
-
-func (c *modelled) callMembers(members []*Method, receivers *node) {
-	for _, m := range members {
-		if m.selector.name == "<init>" {
-			c.make(m.Class, func(other *Method) bool { return other == m })
-		} else {
-			c.callIndirectly(c.at(), c.Graph.ref(m.Class, m.selector), receivers)
-		}
-	}
-}
-
-// useMember calls what a Method or a Constructor stands for.
-func (c *modelled) useMember(member *node, typ string, receivers *node) {
-	constructs := typ == "Ljava/lang/reflect/Constructor;"
-	c.orHeld(member, typ, func(o *object) {
-		if o.about.Def == nil && constructs {
-			c.make(o.about, anyMethod)
-		} else if len(o.members) == 0 && c.at().unknown == "" {
-			c.at().unknown = platformMember
-		}
-		c.callMembers(o.members, receivers)
-	}, func() {
-		if c.at().unknown = unknownMethod; constructs {
-			c.makeUnknown(anyMethod)
-		}
-	})
-}
-
-func (c *modelled) invokeMember() { c.useMember(c.args[0], c.ref.class.Name, c.argument(objectType)) }
-
-func (c *modelled) unreflect() {
-	if len(c.args) > 1 && c.ref.params[0] != nil {
-		c.useMember(c.args[1], c.ref.params[0].Name, c.fromPlatform(c.object))
-	}
-}
-
-func (c *modelled) findHandle() {
-	c.lookUpMembers(func(class *Class, members []*Method) {
-		if class == nil {
-			c.at().unknown = unknownClass
-		}
-		for _, m := range members {
-			c.callIndirectly(c.at(), c.Graph.ref(m.Class, m.selector), c.fromPlatform(c.object))
-			if c.ref.name == "findSpecial" && !m.is(dexfmt.Abstract) {
-				c.at().targets = append(c.at().targets, m)
-				c.startOn(c.vagueObject(open, m.Class), m, calledIndirectly)
-			}
-		}
-	})
 }
 
 func (c *modelled) newProxy() {
 	interfaces := new(node)
 	c.watch(c.argument("["+classType), func(array *object) { c.flow(c.elementsOf(array), interfaces) })
-	c.orHeld(interfaces, classType, func(o *object) {
+	c.orHeld(interfaces, classType, func(c *modelled, o *object) {
 		if typ := o.about; typ.isInterface() && typ.proxy == nil {
 			typ.proxy = c.newObject(proxy, typ)
 			c.exist(typ.proxy)
 			c.put(typ.proxy, c.platform)
 		}
-	}, func() { c.at().unknown = unknownClass })
+	}, c.doubtClass)
 }
 
 func (c *modelled) loadServices() {
-	c.orHeld(c.argument(classType), classType, func(o *object) {
-		for _, provider := range c.services[o.about] {
-			c.construct(c.at(), provider, takesNothing)
+	c.classes(func(c *modelled, service *Class) {
+		for _, provider := range c.services[service] {
+			c.construct(c.in, provider, takesNothing)
 		}
-	}, func() { c.at().unknown = unknownClass })
-}
-
-// animate calls the accessors of a property, on whatever object is animated.
-func (c *modelled) animate() {
-	names, complete := c.names()
-	if !complete && c.position(stringType) >= 0 {
-		c.at().unknown = unknownMethod
-	}
-	targets := c.argument(objectType)
-	if c.position(objectType) < 0 {
-		targets = c.fromPlatform(c.object)
-	}
-	c.indexNames()
-	for _, name := range names {
-		if name != "" {
-			property := strings.ToUpper(name[:1]) + name[1:]
-			c.callMembers(slices.Concat(c.methodsByName["set"+property], c.methodsByName["get"+property]), targets)
-		}
-	}
+	}, c.doubtClass)
 }

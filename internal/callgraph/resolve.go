@@ -13,7 +13,8 @@ type ref struct {
 	*selector
 	// declared is the app's method that the class declares or inherits from a superclass, or nil.
 	declared *Method
-	shared   *call // see [builder.share]
+	shared   *call        // see [builder.share]
+	indirect *indirection // see [builder.callIndirectly]
 	// These are set by [Graph.classify].
 	classified, inert bool
 	model             *model

@@ -57,7 +57,8 @@ func (l *lister) add(pc int32, site Site) {
 
 func (l *lister) addIndirect(pc int32, kind SiteKind, in *indirection) {
 	if in != nil {
-		l.add(pc, Site{Kind: kind, Targets: sorted(in.targets), Unknown: in.unknown})
+		targets, unknown := in.flatten()
+		l.add(pc, Site{Kind: kind, Targets: targets, Unknown: unknown})
 	}
 }
 
@@ -127,7 +128,7 @@ func (l *lister) guessModel(st *step, r *ref) *indirection {
 	if len(st.args) > 0 && r.class.Name == "Ljava/lang/Enum;" {
 		if from := &l.body[st.args[0]]; from.op == constClass {
 			enum := l.owner(dexfmt.TypeID(from.id))
-			return &indirection{targets: slices.Concat(enum.initialisers(), membersOf(enum, []string{"values"}, false))}
+			return &indirection{targets: slices.Concat(enum.initialisers(), l.findMembers(memberList{class: enum, name: "values"}))}
 		}
 	}
 	return &indirection{unknown: notAnalysed}
@@ -293,7 +294,7 @@ func (b *builder) appendTargets(targets []*Method, o *object, r *ref) []*Method 
 	case !r.accepts(o):
 		return targets
 	case o.lambda != nil && o.lambda.implements(r):
-		return append(targets, o.lambda.targets...)
+		return append(targets, o.lambda.bodies()...)
 	case o.kind == proxy:
 		return append(append(targets, b.Held(invocation)...), b.outside(b.class("Ljava/lang/reflect/Proxy;"), r.selector))
 	}
@@ -378,7 +379,7 @@ func (l *lister) appendCallbacks(targets []*Method, o *object, typ *Class, depth
 	case o.isVague() && mayOverlap(o.class, typ):
 		return append(targets, l.vagueCallbacks(o, typ)...)
 	case o.lambda != nil && typ.isInterface():
-		return append(targets, o.lambda.targets...)
+		return append(targets, o.lambda.bodies()...)
 	case o.kind == proxy:
 		return append(targets, l.Held(invocation)...)
 	case o.kind == exact && o.class.isConcrete() && (o.held || !l.solved):

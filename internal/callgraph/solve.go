@@ -47,6 +47,7 @@ type activation struct {
 
 func newBuilder(g *Graph) *builder {
 	b := &builder{Graph: g, platform: new(node), callbacks: map[*Class][]*Method{}, handlers: map[string]bool{}, services: map[*Class][]*Class{}}
+	b.sharedWork, b.memberLists = map[purpose]*modelled{}, map[memberList]*object{}
 	b.watch(b.platform, b.hold)
 	return b
 }

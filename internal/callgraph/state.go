@@ -11,7 +11,7 @@ import (
 
 func (c *modelled) exposeByReflection(f *Field) {
 	if f.Def.Access&dexfmt.Static != 0 {
-		c.initialiseFrom(c.at(), f.Class)
+		c.initialiseFrom(c.in, f.Class)
 	}
 	c.expose(f)
 }
@@ -43,8 +43,8 @@ func (b *builder) holdDeclaredTypes(f *Field) {
 
 func (c *modelled) getFields() {
 	names, complete := c.names()
-	inClass := func(o *object) {
-		for _, super := range o.about.supers {
+	inClass := func(c *modelled, class *Class) {
+		for _, super := range class.supers {
 			for _, f := range super.Fields {
 				if !complete || slices.Contains(names, f.name) {
 					c.exposeByReflection(f)
@@ -59,10 +59,10 @@ func (c *modelled) getFields() {
 		}
 	}
 	if !complete {
-		c.orHeld(c.argument(classType), classType, inClass, c.allowAnyField)
+		c.classes(inClass, c.allowAnyField)
 		return
 	}
-	c.described(c.argument(classType), inClass, func() {
+	c.described(c.argument(classType), func(o *object) { inClass(c, o.about) }, func() {
 		c.indexNames()
 		for _, name := range names {
 			for _, f := range c.fieldsByName[name] {
@@ -93,13 +93,13 @@ func (b *builder) enumValues(in *indirection, enum *Class) {
 		enum = enum.Super // The class of a constant that has a body.
 	}
 	if s := b.selectors["values()["+enum.Name]; b.methods[member{enum, s}] != nil {
-		b.callIndirectly(in, b.ref(enum, s), nil)
+		in.include(b.callIndirectly(b.ref(enum, s)))
 	}
 }
 
 func (c *modelled) enumConstants() {
-	c.orHeld(c.argument(classType), classType, func(o *object) { c.enumValues(c.at(), o.about) }, func() { c.at().unknown = unknownClass })
-	c.each(c.argument("Ljava/lang/Enum;"), c.Graph.class("Ljava/lang/Enum;"), func(o *object) { c.enumValues(c.at(), o.class) })
+	c.classes(func(c *modelled, enum *Class) { c.enumValues(c.in, enum) }, c.doubtClass)
+	c.each(c.argument("Ljava/lang/Enum;"), c.Graph.class("Ljava/lang/Enum;"), func(o *object) { c.enumValues(c.in, o.class) })
 }
 
 // getAnnotations gives the platform the classes and the enum constants that annotations name.
@@ -152,43 +152,39 @@ var (
 	readingHooks = []string{"readObject(Ljava/io/ObjectInputStream;)V", "readObjectNoData()V", "readResolve()Ljava/lang/Object;"}
 )
 
-// stream lets serialisation at each of some objects, and so at all that their fields hold.
-func (c *modelled) stream(objects *node, hooks []string, more func(*object)) {
-	c.watch(objects, func(o *object) {
-		if o.kind != exact || !o.class.isConcrete() {
-			return
-		}
-		c.put(o, c.platform)
-		c.exposeInstance(o.class)
-		for at := o.class; at.Def != nil; at = at.Super {
-			for _, hook := range hooks {
-				if m := c.methods[member{at, c.selectors[hook]}]; m != nil && !m.is(dexfmt.Abstract) {
-					c.startOn(o, m, calledIndirectly)
-					c.at().targets = append(c.at().targets, m)
+// stream lets serialisation at the serialisable objects of a kind, and so at all that their fields hold.
+func (c *modelled) stream(kind objectKind, hooks []string, more func(*modelled, *object)) {
+	c.once(hooks[0], func(c *modelled) {
+		c.watch(candidates(kind, c.Graph.class(serializableType)), func(o *object) {
+			if o.kind != exact || !o.class.isConcrete() {
+				return
+			}
+			c.put(o, c.platform)
+			c.exposeInstance(o.class)
+			for at := o.class; at.Def != nil; at = at.Super {
+				for _, hook := range hooks {
+					c.callOn(c.in, o, c.methods[member{at, c.selectors[hook]}])
 				}
 			}
-		}
-		more(o)
+			more(c, o)
+		})
 	})
 }
 
-func (c *modelled) serialise() {
-	c.stream(candidates(open, c.Graph.class(serializableType)), writingHooks, func(*object) {})
-}
+func (c *modelled) serialise() { c.stream(open, writingHooks, func(*modelled, *object) {}) }
 
 // readBack lets the platform make again the serialisable objects of a kind.
 func (c *modelled) readBack(kind objectKind) {
-	serializable := c.Graph.class(serializableType)
-	c.at().unknown = unknownStream
-	c.stream(candidates(kind, serializable), readingHooks, func(o *object) {
-		c.enumValues(c.at(), o.class)
+	serializable, externalizable := c.Graph.class(serializableType), c.Graph.class("Ljava/io/Externalizable;")
+	c.in.unknown = unknownStream
+	c.stream(kind, readingHooks, func(c *modelled, o *object) {
+		c.enumValues(c.in, o.class)
 		first := o.class // whose constructor runs
-		for first.Extends(serializable) && !o.class.Extends(c.Graph.class("Ljava/io/Externalizable;")) {
+		for first.Extends(serializable) && !o.class.Extends(externalizable) {
 			first = first.Super
 		}
-		if m := c.methods[member{first, c.selectors["<init>()V"]}]; m != nil && m.Def != nil {
-			c.startOn(o, m, calledIndirectly)
-			c.at().targets = append(c.at().targets, m)
+		if first.Def != nil {
+			c.callOn(c.in, o, c.methods[member{first, c.selectors["<init>()V"]}])
 		}
 	})
 	for _, typ := range c.castTo() {
@@ -210,7 +206,7 @@ func (c *modelled) unparcel() {
 		c.readBack(open)
 		return
 	}
-	c.at().unknown = unknownStream
+	c.in.unknown = unknownStream
 	for _, typ := range c.castTo() {
 		for _, class := range typ.concrete {
 			if f := c.fields[fieldKey{class, creatorField}]; f != nil && typ.Def != nil {
