@@ -1,0 +1,254 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/callgraph"
+)
+
+// The reasons that the analysis gives by itself.
+const (
+	threads  = "threads"
+	files    = "files"
+	device   = "device"
+	unseen   = "unseen"
+	unlisted = "unlisted"
+	// identity is reported as device.
+	identity = "identity"
+)
+
+// A cause is the thing at the end of a chain.
+type cause struct {
+	text, reason string
+	strength     strength
+}
+
+type strength uint8
+
+const (
+	always      strength = iota
+	mild                 // not where an exception is being built
+	conditional          // not for an object that the offloaded call made
+)
+
+func (a *analysis) causeOf(text, reason string, s strength) *cause {
+	key := cause{text, reason, s}
+	c := a.causes[key]
+	if c == nil {
+		c = &cause{text, reason, s}
+		a.causes[key] = c
+	}
+	return c
+}
+
+// A block has a cause, or the blocked callee that leads to one.
+type block struct {
+	cause *cause
+	next  *method
+}
+
+// findDirectCauses blocks what the graph alone shows to be blocked, which spares most methods from being solved.
+func (a *analysis) findDirectCauses(app []method) {
+	var kept ordered[*callgraph.Method]
+	causes := make([]*cause, len(app))
+	for i := range app {
+		m := &app[i]
+		causes[i] = a.directCause(m)
+		keeps := int32(-1)
+		for _, site := range m.Sites {
+			for _, target := range site.Targets {
+				switch callee := &a.methods[target.ID]; {
+				case target.Def == nil:
+					if rule := a.outerOf(target).rule; rule != nil && rule.Keeps {
+						keeps = site.PC
+					}
+				case a.isSure(&site):
+					callee.callers = append(callee.callers, m)
+				}
+			}
+			if keeps == site.PC {
+				a.noteKept(m, site.PC, &kept)
+			}
+		}
+	}
+	a.keptFunctions = kept.list
+	for i, c := range causes {
+		if c != nil {
+			app[i].blocked = &block{cause: c}
+		}
+	}
+	for i, c := range causes {
+		if c != nil {
+			a.markBlocked(&app[i], app[i].blocked)
+		}
+	}
+}
+
+func (a *analysis) noteKept(m *method, pc int32, kept *ordered[*callgraph.Method]) {
+	for _, site := range m.Sites {
+		for _, target := range site.Targets {
+			if site.PC == pc && site.Kind == callgraph.Callback && target.Def != nil && a.hooks[selector(target)] == nil {
+				kept.add(target)
+			}
+		}
+	}
+}
+
+// isSure reports whether a site's targets count whatever the solver finds of its receiver.
+func (a *analysis) isSure(site *callgraph.Site) bool {
+	if site.Kind == callgraph.Virtual {
+		return len(site.Targets) == 1 && a.hooks[selector(site.Targets[0])] == nil
+	}
+	return site.Kind != callgraph.Callback
+}
+
+func (a *analysis) directCause(m *method) *cause {
+	switch {
+	case m.Broken != "":
+		return a.causeOf("code that cannot be read", unseen, always)
+	case m.Def.Access&dexfmt.Abstract != 0:
+		return a.causeOf("an abstract method", unseen, always)
+	case m.Def.Access&dexfmt.Native != 0:
+		if c := a.nativeCause(m); c != nil {
+			return c
+		}
+	}
+	var unknown *cause
+	for _, site := range m.Sites {
+		if site.Kind == callgraph.Callback {
+			continue
+		}
+		for _, target := range site.Targets {
+			if target.Def == nil {
+				if c := a.outerOf(target).cause; c != nil && c.strength == always {
+					return c
+				}
+			} else if site.Kind == callgraph.Virtual && target.Def.Access&dexfmt.Static != 0 {
+				unknown = a.causeOf("a lambda made by invoke-custom", unseen, always)
+			}
+		}
+		if site.Unknown != "" && unknown == nil {
+			unknown = a.causeOf(site.Unknown, unseen, always)
+		}
+	}
+	return unknown
+}
+
+func (a *analysis) markBlocked(m *method, b *block) {
+	m.blocked = b
+	for work := []*method{m}; len(work) > 0; {
+		m, work = work[len(work)-1], work[:len(work)-1]
+		m.summary = summary{}
+		a.wake(m)
+		for _, caller := range m.callers {
+			if caller.blocked == nil {
+				caller.blocked, work = &block{next: m}, append(work, caller)
+			}
+		}
+	}
+}
+
+// judgeInit returns what blocks the class initialiser that was just solved. No caller can excuse it, and since both
+// machines run it, it may change only its own class. No other thread can see that class's objects yet.
+func (s *solver) judgeInit() *block {
+	class := s.method.owner
+	for _, n := range s.needs.list {
+		if n.on == nil || n.on.kind == statics && !slices.ContainsFunc(class.app.Fields, func(f *callgraph.Field) bool { return n.cause.text == "volatile "+f.Name }) ||
+			n.on.root != nil && n.on.root.owner != class {
+			return &block{cause: n.cause}
+		}
+	}
+	for _, e := range s.effects.list {
+		if root := e.root(); e.write && root != nil && root.owner != class && !root.native {
+			return &block{cause: s.causeOf("a class initialiser that changes "+root.name, device, always)}
+		}
+	}
+	return nil
+}
+
+// root returns the static field at which an effect's path starts, or nil.
+func (e effect) root() *field {
+	if e.on.kind == statics {
+		return e.field
+	}
+	return e.on.root
+}
+
+func (r *Result) setCause(c *cause) {
+	if r.Cause, r.Reason = c.text, c.reason; c.reason == identity {
+		r.Reason = device
+	}
+}
+
+// findChains gives each blocked method the first link of a shortest chain, by a search back from the causes.
+func (a *analysis) findChains(app []method, results []Result) {
+	callers := make([][]int32, len(app))
+	var work []int32
+	for i := range app {
+		m := &app[i]
+		switch {
+		case m.blocked == nil:
+			continue
+		case m.blocked.cause != nil:
+			results[i].setCause(m.blocked.cause)
+			work = append(work, int32(i))
+			continue
+		}
+		callers[m.blocked.next.ID] = append(callers[m.blocked.next.ID], int32(i))
+		for _, site := range m.Sites {
+			if site.Kind == callgraph.Callback {
+				continue
+			}
+			for _, target := range site.Targets {
+				if target.Def != nil && app[target.ID].blocked != nil {
+					callers[target.ID] = append(callers[target.ID], int32(i))
+				}
+			}
+		}
+	}
+	for at := 0; at < len(work); at++ {
+		callee := work[at]
+		for _, i := range callers[callee] {
+			if r := &results[i]; r.Reason == "" {
+				r.Next, r.Cause, r.Reason = app[callee].Method, results[callee].Cause, results[callee].Reason
+				work = append(work, i)
+			}
+		}
+	}
+}
+
+// judge looks at each remaining method as the one that is offloaded, for which every parameter comes from outside.
+// It returns their final summaries.
+func (a *analysis) judge(app []method, s *solver, results []Result) []summary {
+	summaries, nearest := make([]summary, len(app)), make([]origin, len(app))
+	for i := range app {
+		m, r := &app[i], &results[i]
+		if m.blocked != nil {
+			continue
+		}
+		sum, stop := s.closed(m)
+		switch summaries[i] = sum; {
+		case stop != nil && stop.next != nil:
+			r.Next, r.Cause, r.Reason = stop.next.Method, results[stop.next.ID].Cause, results[stop.next.ID].Reason
+		case stop != nil:
+			r.setCause(stop.cause)
+		case len(sum.needs) > 0 && !m.isInit():
+			best := 0
+			for j, o := range sum.origins {
+				if o.distance < sum.origins[best].distance {
+					best = j
+				}
+			}
+			r.setCause(sum.needs[best].cause)
+			nearest[i] = sum.origins[best]
+		}
+	}
+	for i, o := range nearest {
+		// The callee's own chain can end elsewhere, and then this one names the cause at once.
+		if r := &results[i]; o.via != nil && results[o.via.ID].Cause == r.Cause && nearest[o.via.ID].distance < o.distance {
+			r.Next = o.via.Method
+		}
+	}
+	return summaries
+}

@@ -1,0 +1,128 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/dexwright/dexwright/internal/callgraph"
+)
+
+// containerTypes are the platform's types whose hooks call those of objects of any class.
+var containerTypes = []string{
+	"Ljava/lang/Iterable;", "Ljava/util/Map;", "Ljava/util/Map$Entry;", "Ljava/util/Optional;", "Landroid/util/Pair;",
+	"Landroid/util/SparseArray;", "Landroid/util/LongSparseArray;", "Lorg/json/JSONObject;", "Lorg/json/JSONArray;",
+	"Ljava/util/concurrent/atomic/AtomicReference;",
+}
+
+// postpone deals with a callback on an outside object of unknown class.
+func (s *solver) postpone(p pending, others set) {
+	switch s.mode {
+	case deferring:
+		s.pending.add(p)
+		for _, p.arg = range others {
+			if !p.arg.typ.value {
+				s.pending.add(p)
+			}
+		}
+		return
+	case lenient:
+		return
+	}
+	if p.typ == s.object || p.on.typ.is(p.typ) {
+		p.typ = p.on.typ
+	}
+	on, others := s.reach(set{p.on}), s.reach(others)
+	if p.site == nil {
+		s.touch(on.union(others), s.content, false)
+		if p.hook.identity && p.hook.selector[0] == 'h' && p.typ == s.object && p.on.step != s.content && p.on.kind != anything {
+			s.own(set{p.on}, s.object, s.identityCause(s.object), origin{})
+		}
+	}
+	p.on = nil
+	m := s.mergedFor(p)
+	if s.mode == merging {
+		if s.solveMerged(m); m.blocked != nil {
+			s.block(m.blocked)
+		} else {
+			s.apply(m, []set{on, others})
+		}
+		return
+	}
+	p.on = on[0]
+	if slices.Contains(s.running, p) {
+		return
+	}
+	s.running = append(s.running, p)
+	s.enterEach(m.stands, on, others)
+	s.running = s.running[:len(s.running)-1]
+}
+
+func (s *solver) enterEach(targets []*callgraph.Method, on, others set) {
+	for _, target := range targets {
+		if s.stop == nil {
+			s.enter(target, []set{on, others, others})
+		}
+	}
+}
+
+// mergedFor returns a made-up method that stands for all of the app's that a callback can run.
+func (s *solver) mergedFor(p pending) *method {
+	m := s.merged[p]
+	if m != nil {
+		return m
+	}
+	m = &method{}
+	s.merged[p] = m
+	var targets ordered[*callgraph.Method]
+	switch {
+	case p.hook.selector == "":
+		targets.list = s.keptFunctions
+	case p.site != nil:
+		targets.list = slices.DeleteFunc(slices.Clone(p.site.Targets), func(t *callgraph.Method) bool { return t.Def == nil })
+	default:
+		if slices.ContainsFunc(containerTypes, func(name string) bool { t := s.typeOf(name); return p.typ.is(t) || t.is(p.typ) }) {
+			for _, held := range s.graph.Held(p.hook.selector) {
+				targets.add(held)
+			}
+		}
+		for _, class := range p.typ.below {
+			if own := class.virtuals()[p.hook.selector]; own != nil && (p.typ != s.object && class.app.Instantiated || len(s.graph.Entries) == 0) {
+				targets.add(own)
+			}
+		}
+	}
+	m.stands = targets.list
+	return m
+}
+
+// solveMerged finds, once, the summary of a made-up method. Its paths are only "this.*" and the like.
+func (a *analysis) solveMerged(m *method) {
+	if m.rounds++; m.rounds > 1 {
+		return
+	}
+	s := &solver{objects: objects{analysis: a}, method: m, mode: closing}
+	s.body = &body{signature: signature{params: []*typ{a.object, a.object}}, variables: firstParam + 2}
+	s.begin(0)
+	for version := 0; version != s.version && s.stop == nil; {
+		version = s.version
+		s.enterEach(m.stands, s.reach(s.vars[firstParam]), s.reach(s.vars[firstParam+1]))
+	}
+	if m.blocked = s.stop; m.blocked == nil {
+		m.summary = s.summarise()
+	}
+}
+
+// closed returns a method's summary with its pending callbacks carried out, or what blocks one of those.
+func (s *solver) closed(m *method) (summary, *block) {
+	if len(m.summary.pending) == 0 {
+		return m.summary, nil
+	}
+	sig := m.signatureIn(s.analysis)
+	s.method, s.mode = m, merging
+	s.body = &body{signature: *sig, variables: firstParam + variable(len(sig.params))}
+	s.begin(m.limit)
+	for version := 0; version != s.version && s.stop == nil; {
+		version = s.version
+		s.applyOwn()
+	}
+	return s.summarise(), s.stop
+}

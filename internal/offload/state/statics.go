@@ -1,0 +1,233 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/callgraph"
+)
+
+// stability says which static fields the server can remake by running their class's initialiser.
+type stability struct {
+	*analysis
+	// changed holds those whose objects some code writes, or lets go where it cannot be followed.
+	changed map[*field]bool
+	// impure holds the classes whose initialisers are blocked, or read what cannot be remade.
+	impure map[*typ]bool
+	paths  map[effect]string
+}
+
+func (a *analysis) findStableStatics(app []method, summaries []summary, s *solver, l *lowerer) *stability {
+	st := &stability{a, map[*field]bool{}, map[*typ]bool{}, map[effect]string{}}
+	wanted, leaks := map[*field]bool{}, make([]bool, len(app))
+	for i := range app {
+		m, sum := &app[i], &summaries[i]
+		if m.blocked != nil {
+			continue
+		}
+		st.noteChanges(m, sum, nil)
+		for _, e := range sum.effects {
+			if root := e.root(); root != nil && root.final && !a.immutable(root.typ) {
+				wanted[root] = true
+			}
+		}
+		leaks[i] = slices.ContainsFunc(sum.exposed(slices.Concat(sum.returns, sum.throws)), a.isMutableStatic)
+	}
+	for i := range app {
+		if m := &app[i]; m.blocked != nil && m.Def.Units() > 0 && st.meetsStatics(m, wanted, leaks, &l.code) {
+			st.followBlocked(m, s, l)
+		}
+	}
+	st.findImpure(app, summaries)
+	return st
+}
+
+// meetsStatics reports whether a blocked method gets hold of an object that might be remade.
+func (st *stability) meetsStatics(m *method, wanted map[*field]bool, leaks []bool, code *dexfmt.Code) bool {
+	for _, site := range m.Sites {
+		if slices.ContainsFunc(site.Targets, func(t *callgraph.Method) bool { return t.Def != nil && leaks[t.ID] }) {
+			return true
+		}
+	}
+	if len(wanted) == 0 || m.Def.Decode(code) != nil {
+		return false
+	}
+	for i := range code.Insns {
+		if in := &code.Insns[i]; in.Op == dexfmt.SgetObject {
+			if f := st.fields[st.graph.Field(code.Pool, dexfmt.FieldID(in.Ref))]; wanted[f] && !st.changed[f] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (st *stability) followBlocked(m *method, s *solver, l *lowerer) {
+	b := l.lower(m)
+	if b == nil {
+		return
+	}
+	m.limit = 1
+	s.solve(m, b, lenient)
+	sum := s.summarise()
+	st.noteChanges(m, &sum, slices.Concat(sum.returns, sum.throws))
+}
+
+// lose stands for a call that is not followed, in lenient mode: it may keep its arguments, and return anything.
+func (s *solver) lose(args []set) set {
+	if s.mode != lenient {
+		return nil
+	}
+	const noParameter = 255
+	elsewhere := set{s.star(s.paramNode(noParameter, s.object))}
+	for _, nodes := range args {
+		s.link(elsewhere, s.wrapped, nodes)
+	}
+	return elsewhere
+}
+
+func (a *analysis) isMutableStatic(n *node) bool {
+	if n.kind == anything {
+		n = n.parent
+	}
+	return n.root != nil && !a.immutable(n.typ)
+}
+
+// exposed returns some nodes of a summary, with all that they reach through new objects.
+func (sum *summary) exposed(roots []*node) []*node {
+	var seen ordered[*node]
+	for _, n := range roots {
+		seen.add(n)
+	}
+	for size := 0; size != len(seen.list); {
+		size = len(seen.list)
+		for _, e := range sum.edges {
+			if !e.from.outside() && slices.Contains(seen.list, e.from) {
+				seen.add(e.to)
+			}
+		}
+	}
+	return seen.list
+}
+
+// noteChanges marks the static objects that a method writes or stores in outside objects, and those among lost.
+func (st *stability) noteChanges(m *method, sum *summary, lost []*node) {
+	building := st.onlyInitialises(m)
+	foreign := func(root *field) bool { return root != nil && (!building || root.owner != m.owner) }
+	for _, e := range sum.effects {
+		if root := e.root(); e.write && foreign(root) {
+			st.changed[root] = true
+		}
+	}
+	for _, e := range sum.edges {
+		if e.from.outside() && (e.from.kind == statics && foreign(e.field) || e.from.kind != statics && (e.from.root == nil || foreign(e.from.root))) {
+			lost = append(lost, e.to)
+		} else if e.from.outside() {
+			for _, n := range sum.exposed([]*node{e.to}) {
+				if st.isMutableStatic(n) && foreign(n.root) {
+					st.changed[n.root] = true
+				}
+			}
+		}
+	}
+	for _, n := range sum.exposed(lost) {
+		if st.isMutableStatic(n) {
+			st.changed[n.root] = true
+		}
+	}
+}
+
+// onlyInitialises reports whether a method runs only as a part of its class's initialiser.
+func (st *stability) onlyInitialises(m *method) bool {
+	const hidden = dexfmt.Private | dexfmt.Static
+	return m.isInit() || m.Def.Access&hidden == hidden && len(m.callers) > 0 &&
+		!slices.ContainsFunc(m.callers, func(c *method) bool { return c.Method != m.Class.Init })
+}
+
+// findImpure runs to a fixed point, since one initialiser can read another's fields.
+func (st *stability) findImpure(app []method, summaries []summary) {
+	var inits []*method
+	for i := range app {
+		if m := &app[i]; m.isInit() && m.blocked != nil {
+			st.impure[m.owner] = true
+		} else if m.isInit() {
+			inits = append(inits, m)
+			st.shareChanges(m)
+		}
+	}
+	for more := true; more; {
+		more = false
+		for _, m := range inits {
+			if !st.impure[m.owner] && slices.ContainsFunc(summaries[m.ID].effects, func(e effect) bool {
+				root := e.root()
+				return root != nil && root.owner != m.owner && !root.native && !st.stable(e)
+			}) {
+				st.impure[m.owner], more = true, true
+			}
+		}
+	}
+}
+
+// shareChanges marks the fields that an initialiser may give the same object as one that changes, or is not final.
+func (st *stability) shareChanges(m *method) {
+	for more := true; more; {
+		more = false
+		for _, pair := range m.sharing {
+			for i, f := range pair {
+				if other := pair[1-i]; (st.changed[f] || !f.final) && !st.changed[other] {
+					st.changed[other], more = true, true
+				}
+			}
+		}
+	}
+}
+
+// sharing returns pairs of static fields that may reach one mutable object after the initialiser that was just solved.
+func (s *solver) sharing() (pairs [][2]*field) {
+	holder := map[*node]*field{}
+	for _, e := range s.stores.list {
+		root := effect{on: e.from, field: e.field}.root()
+		if root == nil {
+			continue
+		}
+		for _, n := range s.kept([]*node{e.to}) {
+			other := holder[n]
+			switch {
+			case n.outside() && s.isMutableStatic(n):
+				other = n.root
+			case n.outside() || s.immutable(n.typ) || s.nodes[nodeKey{n.kind, n.typ.id, 0}] == n && n.typ.elem != nil && n.typ.elem.primitive() && n == e.to:
+				continue
+			case other == nil:
+				holder[n] = root
+			}
+			if other != nil && other != root {
+				pairs = append(pairs, [2]*field{root, other})
+			}
+		}
+	}
+	return pairs
+}
+
+// stable reports whether the server's own copy of a static field has the right value for a read.
+func (st *stability) stable(e effect) bool {
+	root := e.root()
+	switch {
+	case root == nil || e.write:
+		return false
+	case root.resource:
+		return true
+	case !root.final || st.impure[root.owner]:
+		return false
+	case !st.changed[root] || st.immutable(root.typ):
+		return true
+	case !root.typ.is(st.enum) || e.on.kind == anything:
+		return false
+	}
+	// An enum's constant is the same object on both sides, so only its fields that can change are sent.
+	for n := e.on; n.kind != statics; n = n.parent {
+		if !n.step.final {
+			return false
+		}
+	}
+	return e.field.final && (e.on.kind == statics || st.immutable(e.field.typ))
+}
