@@ -59,7 +59,7 @@ var recipes = []recipe{
 	{"libhelp.so", []string{"help.c"}, nil},
 	{"libplain.so", []string{"flow.c", "pointers.c", "state.c", "other_mode.c", "figure_thumb.S"}, []string{"libhelp.so"}},
 	{"libobjects.so", []string{"wrappers.cpp", "peers.cpp"}, nil},
-	{"libeffects.so", []string{"effects.c", "names.c"}, nil},
+	{"libeffects.so", []string{"effects.c", "names.c", "hidden.c"}, nil},
 	{"libactivity.so", []string{"activity.c"}, nil},
 }
 

@@ -151,6 +151,13 @@ func (c *Code) Holds(address uint64) bool {
 	return !text && !c.At(address).Broken
 }
 
+// Reached reports whether a function has been called at an address, in either mode.
+func (c *Code) Reached(address uint64) bool {
+	return slices.ContainsFunc([]*Block{c.blocks.find(address &^ 1), c.blocks.find(address | 1)}, func(b *Block) bool {
+		return b != nil && (b.Function != 0 || b.Inlined)
+	})
+}
+
 // FollowsTransfer reports whether the A32 or A64 instruction before an address is a jump, a call or a return.
 func (c *Code) FollowsTransfer(address uint64) bool {
 	ops, _, _ := c.lift(c.scratch[:0], c.image.Bytes(address-4), address-4, new(thumb.IT))
@@ -231,6 +238,9 @@ func (c *Code) decode(b *Block, bytes []byte) {
 			break
 		}
 	}
+	if c.image.Machine == image.ARM {
+		c.noteLiterals(ops)
+	}
 	if len(c.spareOps) < len(ops) {
 		c.spareOps = make([]ir.Op, max(4096, len(ops)))
 	}
@@ -238,6 +248,21 @@ func (c *Code) decode(b *Block, bytes []byte) {
 	b.Ops, c.spareOps, c.scratch = c.spareOps[:n:n], c.spareOps[n:], ops
 	b.End = address | mode
 	c.spare -= int(b.End - b.Address)
+}
+
+func (c *Code) noteLiterals(ops []ir.Op) {
+	for i := 1; i < len(ops); i++ {
+		if base, load := &ops[i-1], &ops[i]; base.Kind == ir.Address && load.Kind == ir.Load && load.A == base.Dst && load.B == ir.Zero {
+			bucket, bit := c.blocks.bucket(uint64(base.Imm + load.Imm))
+			bucket.literals |= bit
+		}
+	}
+}
+
+// InPool reports whether a block ends in a literal pool, as when it follows a call that was not known never to return.
+func (c *Code) InPool(b *Block) bool {
+	bucket, bit := c.blocks.bucket(b.Last &^ 3)
+	return bucket.literals&bit != 0
 }
 
 // fuseAlignment turns a shift right and back, with which Thumb-1 aligns its stack, into the mask that it is.

@@ -9,6 +9,8 @@ const bucketBytes = 64
 type bucket struct {
 	// A bit for each halfword at which a block, or a function, may start.
 	blocks, functions uint32
+	// literals has one for each that an instruction loads from.
+	literals uint32
 	first             *Block
 }
 

@@ -131,13 +131,17 @@ func (p *Program) displace(pointer, amount value, sign int64) value {
 	case amount.kind() != kindInteger:
 		return pointer.blur()
 	}
-	// A soft index may have changed. A JNI table's offset, or one that position-independent code adds to pc, has not.
-	const largestIndex = 4096
-	n := p.signed(amount)
-	if amount&marks != 0 && pointer.kind() != kindTable && -largestIndex < n && n < largestIndex {
+	if pointer.kind() != kindTable && p.mayHaveChanged(amount) {
 		return pointer.blur()
 	}
-	return pointer.at(pointer.offset() + sign*n)
+	return pointer.at(pointer.offset() + sign*p.signed(amount))
+}
+
+// mayHaveChanged reports whether an integer is a soft index. A large one is what position-independent code adds to pc.
+func (p *Program) mayHaveChanged(v value) bool {
+	const largestIndex = 4096
+	n := p.signed(v)
+	return v&marks != 0 && -largestIndex < n && n < largestIndex
 }
 
 // plus returns v + n.

@@ -51,7 +51,7 @@ func (r *run) invokeAtom(s *state, a value) value {
 		return r.invokeBlock(s, position{l, l.code.At(address)})
 	case a.is(kindImported):
 		returns = r.callImport(s, Name(a.index()))
-	case a.is(kindFunction) && r.jniFunction(a) != nil:
+	case a.is(kindFunction) && r.jniFunction(a) != nil && r.mayBeEnv(s.regs[0]):
 		returns = r.callJNI(s, r.jniFunction(a))
 	default:
 		if a.is(kindInput) {
@@ -63,6 +63,12 @@ func (r *run) invokeAtom(s *state, a value) value {
 		return nothing
 	}
 	return link
+}
+
+// mayBeEnv reports whether v could be the first argument of a JNI function. If not, the table that the call goes through
+// only shares a word of memory with JNI's.
+func (p *Program) mayBeEnv(v value) bool {
+	return p.holds(v, 1<<kindEnv|1<<kindInput|1<<kindUnknown|1<<kindNothing|1<<kindInteger) || v&open != 0
 }
 
 func (r *run) invokeUnknown(s *state) value {

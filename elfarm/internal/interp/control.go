@@ -119,7 +119,7 @@ func (r *run) leave(s *state, op *ir.Op) {
 	case ir.JumpReg, ir.Return:
 		r.jumpTo(s, s.regs[op.A], op.Kind == ir.Return)
 	case ir.Trap:
-		if b.Broken {
+		if b.Broken && !c.InPool(b) {
 			r.limit(notCode)
 		}
 	}

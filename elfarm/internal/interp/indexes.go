@@ -20,7 +20,7 @@ func (r *run) watchIndexes() {
 // indexIn returns the unknown part of a register, which has no stride if there is none.
 func (r *run) indexIn(s *state, register ir.Reg) tableIndex {
 	switch v := s.regs[register]; {
-	case v.is(kindInteger), v.is(kindImage):
+	case v.is(kindInteger) && !r.mayHaveChanged(v), v.is(kindImage):
 		return tableIndex{}
 	case r.indexes[register].stride != 0:
 		return r.indexes[register]

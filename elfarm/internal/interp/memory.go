@@ -16,6 +16,9 @@ func (r *run) load(s *state, address value, size uint8, signed bool) value {
 		return r.each(address, func(a value) value { return r.load(s, a, size, signed) })
 	}
 	v := r.loadAtom(s, address&^marks, size, signed)
+	if r.table.forced >= 0 && address.kind() == kindImage {
+		return v // The address of a jump table may have been spilled, but nothing changes it.
+	}
 	if address&open != 0 {
 		return r.join(v, unknown)
 	}

@@ -114,10 +114,8 @@ func (s *slots) take(typ byte) (register, offset int) {
 func (p *Program) Rest() (contexts []*Context) {
 	for _, l := range p.libraries {
 		for _, symbol := range l.Image.Exports {
-			if symbol.Function && takesEnv(symbol.Name) {
-				if entry := l.code.At(symbol.Address); entry.Function == 0 && !entry.Inlined {
-					contexts = append(contexts, p.contextFor(l.function(entry), []binding{{0, jniEnv | soft}}, 1))
-				}
+			if symbol.Function && takesEnv(symbol.Name) && !l.code.Reached(symbol.Address) {
+				contexts = append(contexts, p.contextFor(l.function(l.code.At(symbol.Address)), []binding{{0, jniEnv | soft}}, 1))
 			}
 		}
 	}
@@ -126,11 +124,8 @@ func (p *Program) Rest() (contexts []*Context) {
 	}
 	for _, l := range p.libraries {
 		for _, address := range l.Image.Functions() {
-			if !p.isNearJNI(l, address) || p.cancel.Err() != nil {
-				continue
-			}
-			if entry := l.code.At(address); entry.Function == 0 && !entry.Inlined {
-				contexts = append(contexts, p.contextFor(l.function(entry), nil, 0))
+			if p.isNearJNI(l, address) && !l.code.Reached(address) && p.cancel.Err() == nil {
+				contexts = append(contexts, p.contextFor(l.function(l.code.At(address)), nil, 0))
 			}
 		}
 	}

@@ -168,7 +168,7 @@ func (r *run) pointersFrom(start value, index tableIndex) value {
 	for i := int64(0); len(atoms) < len(buffer) && (index.count == 0 || i < index.count); i++ {
 		v, ok := r.pointerAt(l, address+uint64(i*index.stride))
 		fits := r.isCallable(v) == r.isCallable(first)
-		if !ok || v == unknown || exact && !fits || i > 4*int64(len(buffer)) {
+		if !ok || v == unknown || exact && !fits || r.isLabel(v, first) || i > 4*int64(len(buffer)) {
 			break
 		}
 		if fits {
@@ -182,6 +182,23 @@ func (r *run) pointersFrom(start value, index tableIndex) value {
 		return r.gather(atoms) | open
 	}
 	return r.gather(atoms)
+}
+
+// isLabel reports whether a pointer that comes after a table of functions is into the middle of one, as a computed
+// goto's are. ARM's unwind tables do not list every function, but there a label lacks the Thumb bit.
+func (p *Program) isLabel(v, first value) bool {
+	if !p.isCode(v) || !p.isCode(first) {
+		return false
+	}
+	listed := func(a value) bool {
+		l, address := p.place(a)
+		start, _ := l.Image.Extent(address)
+		return start == address&^1
+	}
+	if p.word == 4 {
+		return first.offset()&1 > v.offset()&1 && !listed(v)
+	}
+	return !listed(v) && listed(first)
 }
 
 func (p *Program) isCallable(a value) bool {
