@@ -146,7 +146,7 @@ func (b *builder) share(r *ref) *call {
 		return r.shared
 	}
 	c := &call{ref: r, args: []*node{b.newNode(r.class)}, linked: map[*Method]bool{}}
-	r.shared = c
+	r.shared, c.args[0].isPool = c, true
 	if b.Algorithm == VTA {
 		c.result = b.variable(r.result)
 		for _, param := range r.params {

@@ -1,6 +1,14 @@
 package callgraph
 
-import "slices"
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// maxObjects is the number of objects that a variable tells apart. Further ones count as passing through the platform,
+// so that one open object stands for them all.
+const maxObjects = 64
 
 // A node is a variable: a parameter, a result, a field, an array's elements, or a value within a method. A nil node is
 // always null or primitive.
@@ -14,6 +22,9 @@ type node struct {
 	watchers []func(*object)
 	// A constant node never changes. What flows into it goes to the platform.
 	constant bool
+	// A pool is not a variable, and has no limit.
+	isPool bool
+	size   int32
 }
 
 func (b *builder) newNode(bound *Class) *node {
@@ -67,10 +78,26 @@ func (b *builder) pour(objects set, to *node) {
 }
 
 func (b *builder) insert(w word, to *node) {
-	if w.bits == 0 {
+	switch {
+	case w.bits == 0:
+	case to.size <= maxObjects || to.isPool:
+		b.enlarge(w, to)
+		if to.size > maxObjects && !to.isPool {
+			b.enlarge(wordOf(b.vagueObject(open, cmp.Or(to.bound, b.object)).number), to)
+		}
+	default:
+		b.enlarge(word{w.at, w.bits &^ b.vague.bitsAt(w.at)}, b.platform)
+		if w.bits&b.wild.bitsAt(w.at) != 0 {
+			b.enlarge(wordOf(b.vagueObject(wild, cmp.Or(to.bound, b.object)).number), to)
+		}
+	}
+}
+
+func (b *builder) enlarge(w word, to *node) {
+	if w.bits = to.objects.add(w); w.bits == 0 {
 		return
 	}
-	if w.bits = to.objects.add(w); w.bits == 0 || len(to.into)+len(to.watchers) == 0 {
+	if to.size += int32(bits.OnesCount64(w.bits)); len(to.into)+len(to.watchers) == 0 {
 		return
 	}
 	if len(to.fresh) == 0 {

@@ -55,6 +55,9 @@ func (b *builder) newObject(kind objectKind, c *Class) *object {
 	for _, super := range c.supers {
 		super.admits.add(w)
 	}
+	if kind == wild {
+		b.wild.add(w)
+	}
 	if o.isVague() {
 		b.vague.add(w)
 	} else if c.hasMissingSuper() {
@@ -104,7 +107,7 @@ func (b *builder) fromAnywhere(c *Class) *node {
 
 func ensure(n **node) *node {
 	if *n == nil {
-		*n = new(node)
+		*n = &node{isPool: true}
 	}
 	return *n
 }

@@ -18,8 +18,9 @@ type lister struct {
 	sites  []Site
 	key    []byte
 	// known lets the sites that name one method and have the same objects share their targets.
-	known map[question]Site
-	views map[seenAs][]*Method
+	known    map[question]Site
+	views    map[seenAs][]*Method
+	invokers []*Method
 }
 
 type question struct {
@@ -289,22 +290,27 @@ func (c *Class) platformType() *Class {
 }
 
 // appendTargets adds what a call runs on an object that is not vague.
-func (b *builder) appendTargets(targets []*Method, o *object, r *ref) []*Method {
+func (l *lister) appendTargets(targets []*Method, o *object, r *ref) []*Method {
 	switch {
 	case !r.accepts(o):
 		return targets
 	case o.lambda != nil && o.lambda.implements(r):
 		return append(targets, o.lambda.bodies()...)
 	case o.kind == proxy:
-		return append(append(targets, b.Held(invocation)...), b.outside(b.class("Ljava/lang/reflect/Proxy;"), r.selector))
+		return append(append(targets, l.invocationHandlers()...), l.outside(l.Graph.class("Ljava/lang/reflect/Proxy;"), r.selector))
 	}
-	if m := b.dispatch(o.class, r); m != nil {
+	if m := l.dispatch(o.class, r); m != nil {
 		return append(targets, m)
 	}
 	return targets
 }
 
-const invocation = "invoke(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;"
+func (l *lister) invocationHandlers() []*Method {
+	if l.invokers == nil {
+		l.invokers = append([]*Method{}, l.Held("invoke(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;")...)
+	}
+	return l.invokers
+}
 
 // byHierarchy returns all that a call of a ref can run.
 func (b *builder) byHierarchy(r *ref) (targets []*Method) {
@@ -381,7 +387,7 @@ func (l *lister) appendCallbacks(targets []*Method, o *object, typ *Class, depth
 	case o.lambda != nil && typ.isInterface():
 		return append(targets, o.lambda.bodies()...)
 	case o.kind == proxy:
-		return append(targets, l.Held(invocation)...)
+		return append(targets, l.invocationHandlers()...)
 	case o.kind == exact && o.class.isConcrete() && (o.held || !l.solved):
 		for _, m := range l.callbacksOf(o.class) {
 			if overrides(m.selector, typ) {

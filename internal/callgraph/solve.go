@@ -14,7 +14,7 @@ type builder struct {
 
 	objects []*object
 	// vague holds the open and wild objects, and unbounded those whose supertypes are not all known.
-	vague, unbounded set
+	vague, wild, unbounded set
 	// platform receives what the app hands over.
 	platform *node
 	changed  []*node
@@ -46,7 +46,7 @@ type activation struct {
 }
 
 func newBuilder(g *Graph) *builder {
-	b := &builder{Graph: g, platform: new(node), callbacks: map[*Class][]*Method{}, handlers: map[string]bool{}, services: map[*Class][]*Class{}}
+	b := &builder{Graph: g, platform: &node{isPool: true}, callbacks: map[*Class][]*Method{}, handlers: map[string]bool{}, services: map[*Class][]*Class{}}
 	b.sharedWork, b.memberLists = map[purpose]*modelled{}, map[memberList]*object{}
 	b.watch(b.platform, b.hold)
 	return b
