@@ -63,6 +63,8 @@ for source in internal/report/coverage/testdata/cases/*.java; do checked[$source
 # This needs Soot, which only the benchmark fetches; setup.sh compiles it with the same warnings.
 checked[testapks/bench/soot/SootGraph.java]=yes
 
+check_on_android -Xlint:-classfile -cp "$robolectric/*:$libraries" testapks/offloading/src/*/*.java
+
 # What is left are programs that tests run. Doing what javac advises against is their purpose.
 for source in **/*.java; do
 	[ -z "${checked[$source]-}" ] && [[ $source != build/* ]] || continue
