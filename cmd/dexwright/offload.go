@@ -19,6 +19,7 @@ import (
 	"github.com/dexwright/dexwright/internal/offload/write"
 	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/words"
+	"github.com/dexwright/dexwright/profile"
 )
 
 var offloadFormats = map[string]func(io.Writer, *write.Report) error{
@@ -28,7 +29,7 @@ var offloadFormats = map[string]func(io.Writer, *write.Report) error{
 // An offloadJob is the command line of offload.
 type offloadJob struct {
 	format, output, extract, mapping string
-	patterns                         []string
+	patterns, recordings             []string
 	top                              uint16
 	graph                            callgraph.Options
 	analysis                         offload.Options
@@ -41,6 +42,7 @@ func offloadCommand(flags *pflag.FlagSet) action {
 	flags.StringArrayVar(&j.patterns, "method", nil, "show and extract only the methods that match `GLOB`, such as com.x.A#f")
 	flags.StringVar(&j.extract, "extract", "", "write the code that those methods, or else all roots, need to the zip `FILE`")
 	flags.StringArrayVar(&j.analysis.Rules, "rules", nil, "add the rules for platform and libc calls in `FILE`")
+	flags.StringArrayVar(&j.recordings, "recording", nil, "rank by the work that an instrumented APP recorded in `DIR`")
 	flags.StringVar(&j.mapping, "mapping", "", "restore names from R8's or ProGuard's mapping `FILE`")
 	flags.Uint16Var(&j.top, "top", 10, "show `N` roots of each list as text, or all for 0")
 	flags.StringArrayVar(&j.graph.Entries, "entry", nil, "take the methods that match `GLOB` as entry points too")
@@ -56,6 +58,9 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return usageError{err}
 	}
+	if _, err := glob.Compile(j.graph.Entries); err != nil {
+		return usageError{err}
+	}
 	if j.extract != "" && atomicfile.Same(j.extract, j.output) {
 		return usagef("--extract and --output both name %s", j.extract)
 	}
@@ -65,7 +70,7 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 	}
 	defer app.Close()
 	options := write.Options{Title: filepath.Base(args[0]), Methods: methods, Top: int(j.top)}
-	inputs := slices.Concat(args, j.analysis.Rules)
+	inputs := slices.Concat(args, j.analysis.Rules, j.recordings)
 	if j.mapping != "" {
 		if options.Mapping, err = report.ReadMapping(j.mapping, app); err != nil {
 			return err
@@ -73,7 +78,7 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 		warn(options.Mapping.Warnings()...)
 		inputs = append(inputs, j.mapping)
 	}
-	graph, err := callgraph.Build(ctx, app, j.graph)
+	graph, err := j.build(ctx, app, &options)
 	if err != nil {
 		return about(args[0], err)
 	}
@@ -87,7 +92,7 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 		return about(args[0], err)
 	}
 	for _, pattern := range methods.Unmatched() {
-		warn("--method " + pattern + " matches nothing")
+		warn("no method matches --method " + pattern)
 	}
 	if j.extract != "" {
 		var summary string
@@ -101,4 +106,21 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 		fmt.Fprintf(os.Stderr, "%s has %s.\n", words.Printable(j.extract), summary)
 	}
 	return deliver(ctx, j.output, inputs, func(w io.Writer) error { return offloadFormats[j.format](w, r) })
+}
+
+// build returns the call graph, and gives the options the counts of any recordings.
+func (j *offloadJob) build(ctx context.Context, app *apk.App, o *write.Options) (*callgraph.Graph, error) {
+	if len(j.recordings) == 0 {
+		return callgraph.Build(ctx, app, j.graph)
+	}
+	graph, recording, err := callgraph.BuildRecorded(ctx, app, j.recordings, j.graph)
+	if err != nil {
+		return nil, err
+	}
+	if recording.Mode == profile.Coverage || recording.Mode == profile.Calls {
+		warn("these recordings count no instructions, so the work is estimated: instrument with --mode paths")
+	} else {
+		o.Counts = recording.Counts
+	}
+	return graph, nil
 }

@@ -62,6 +62,16 @@ func Open(t testing.TB, path string) *Page {
 	return p
 }
 
+// Load replaces the page's file, and shows it from the start.
+func (p *Page) Load(content []byte) {
+	p.Helper()
+	if err := os.WriteFile(p.Path, content, 0o600); err != nil {
+		p.Fatal(err)
+	}
+	p.Visit("#")
+	p.Do(chromedp.Reload())
+}
+
 // Do acts, and waits until the page shows what its address says.
 func (p *Page) Do(steps ...chromedp.Action[chromedp.Void]) {
 	p.Helper()

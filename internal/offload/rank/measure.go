@@ -1,11 +1,6 @@
 package rank
 
-// A Count is what a recording says of one method.
-type Count struct {
-	Instructions, Calls uint64
-	// Sites has how often each site ran.
-	Sites []uint64
-}
+import "github.com/dexwright/dexwright/internal/callgraph"
 
 type measurement struct {
 	// work is the mean instructions of a call from outside the method's cycle, of which there were calls.
@@ -15,7 +10,7 @@ type measurement struct {
 
 // measure adds to each method's instructions its share of its callees'. As in gprof, a cycle counts as one method, and
 // every call of a method is taken to cost the same.
-func (c *chains) measure(counts []Count) []measurement {
+func (c *chains) measure(counts []callgraph.Counts) []measurement {
 	if counts == nil {
 		return nil
 	}

@@ -32,7 +32,7 @@ func (r Root) Score() float64 { return r.Work / float64(r.Bytes+envelopeBytes) }
 
 // Roots returns the roots, best first: those that the recording saw, then the reachable ones, and then the rest, each
 // by score. The counts are nil without a recording.
-func Roots(p *offload.Plan, counts []Count) []Root {
+func Roots(p *offload.Plan, counts []callgraph.Counts) []Root {
 	c := newChains(p)
 	work, paths := c.estimate(), statepath.NewResolver(p.Graph)
 	measured := c.measure(counts)

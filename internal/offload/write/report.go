@@ -25,7 +25,7 @@ type Options struct {
 	// Mapping, which may be nil, gives the names that people are shown.
 	Mapping *mapping.Map
 	// Counts is nil without a recording.
-	Counts []rank.Count
+	Counts []callgraph.Counts
 	// Top is how many roots of each list the text shows, or 0 for all.
 	Top int
 }
