@@ -36,11 +36,7 @@ type Options struct {
 
 // Build returns the call graph of an app, which must stay open while the graph is used.
 func Build(ctx context.Context, app *apk.App, o Options) (*Graph, error) {
-	var defs []*dexfmt.Class
-	err := appcode.EachClass(app, func(c *dexfmt.Class) error {
-		defs = append(defs, c)
-		return nil
-	})
+	defs, err := classesOf(app)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +48,14 @@ func Build(ctx context.Context, app *apk.App, o Options) (*Graph, error) {
 		b.Warnings = append(b.Warnings, "the app is instrumented, so its probes count as its code: give --recording, or the original app")
 	}
 	return b.finish(ctx)
+}
+
+func classesOf(app *apk.App) (defs []*dexfmt.Class, err error) {
+	err = appcode.EachClass(app, func(c *dexfmt.Class) error {
+		defs = append(defs, c)
+		return nil
+	})
+	return defs, err
 }
 
 // analyseApp finds all that can run from the app's entry points.
@@ -86,7 +90,7 @@ func analyseApp(ctx context.Context, app *apk.App, defs []*dexfmt.Class, o Optio
 	loading := b.enterFromLibraries()
 	err = b.solve(ctx)
 	called, _ := loading.flatten()
-	for _, m := range called {
+	for _, m := range sorted(called) {
 		if m.Def != nil {
 			b.Entries = append(b.Entries, Entry{m, "called by a native library"})
 		}
@@ -96,7 +100,7 @@ func analyseApp(ctx context.Context, app *apk.App, defs []*dexfmt.Class, o Optio
 
 // finish writes the sites, and frees what only the analysis needed.
 func (b *builder) finish(ctx context.Context) (*Graph, error) {
-	l := &lister{builder: b, known: map[question]Site{}, views: map[seenAs][]*Method{}}
+	l := newLister(b)
 	for _, c := range b.Classes {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package callgraph
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/dexwright/dexwright/dexfmt"
 )
@@ -33,7 +32,7 @@ type indirection struct {
 
 func (in *indirection) include(other *indirection) { in.includes = append(in.includes, other) }
 
-// flatten returns the targets and the first doubt of an indirection and all that it includes.
+// flatten returns the targets, in any order and perhaps repeated, and the first doubt of an indirection and all that it includes.
 func (in *indirection) flatten() (targets []*Method, unknown string) {
 	seen := map[*indirection]bool{in: true}
 	for todo := []*indirection{in}; len(todo) > 0; todo = todo[1:] {
@@ -44,7 +43,7 @@ func (in *indirection) flatten() (targets []*Method, unknown string) {
 			}
 		}
 	}
-	return slices.Clone(sorted(targets)), unknown
+	return targets, unknown
 }
 
 func (f frame) indirection(v value) *indirection {

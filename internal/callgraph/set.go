@@ -47,6 +47,8 @@ func (s set) bitsAt(at int32) uint64 {
 	return 0
 }
 
+func (s set) has(n int32) bool { return s.bitsAt(n/64)&wordOf(n).bits != 0 }
+
 // add adds the members of a word, and returns those that are new.
 func (s *set) add(w word) uint64 {
 	i := s.find(w.at)

@@ -1,7 +1,6 @@
 package callgraph
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/dexwright/dexwright/dexfmt"
@@ -16,18 +15,7 @@ type lister struct {
 	// solved is set if the method's values have nodes. If not, they have their declared types.
 	solved bool
 	sites  []Site
-	key    []byte
-	// known lets the sites that name one method and have the same objects share their targets.
-	known    map[question]Site
-	views    map[seenAs][]*Method
-	invokers []*Method
-}
-
-type question struct {
-	ref     *ref
-	kind    SiteKind
-	solved  bool
-	objects string
+	answers
 }
 
 func (l *lister) list(m *Method) {
@@ -59,7 +47,7 @@ func (l *lister) add(pc int32, site Site) {
 func (l *lister) addIndirect(pc int32, kind SiteKind, in *indirection) {
 	if in != nil {
 		targets, unknown := in.flatten()
-		l.add(pc, Site{Kind: kind, Targets: targets, Unknown: unknown})
+		l.add(pc, Site{Kind: kind, Targets: l.intern(targets), Unknown: unknown})
 	}
 }
 
@@ -135,14 +123,6 @@ func (l *lister) guessModel(st *step, r *ref) *indirection {
 	return &indirection{unknown: notAnalysed}
 }
 
-// alone returns a list of only this method.
-func (m *Method) alone() []*Method {
-	if m.self[0] == nil {
-		m.self[0] = m
-	}
-	return m.self[:]
-}
-
 func (l *lister) receivers(st *step, r *ref) set {
 	if l.Algorithm != VTA || r.class.Def == nil && r.class.isFinal() {
 		return l.fromPlatform(r.class).objects
@@ -172,6 +152,8 @@ func (l *lister) declared(v value, depth int) (objects set) {
 		switch typ := l.typeOf(st); {
 		case st.op == newObject:
 			n = l.instance(typ).alone
+		case st.op == newArray && typ.element != nil && depth < maxDepth:
+			n = l.declaredArray(st, typ, depth+1).alone
 		case st.op == parameter && !l.method.is(dexfmt.Static) && st.id == 0:
 			n = l.fromPlatform(l.method.Class)
 		case st.op == parameter && !l.method.is(dexfmt.Static):
@@ -198,219 +180,23 @@ func (l *lister) declared(v value, depth int) (objects set) {
 	return objects
 }
 
-// remember answers a question about the objects in l.key once.
-func (l *lister) remember(r *ref, kind SiteKind, answer func(*Site)) Site {
-	site, ok := l.known[question{r, kind, l.solved, string(l.key)}]
-	if !ok {
-		site.Kind = kind
-		answer(&site)
-		site.Targets = sorted(site.Targets)
-		l.known[question{r, kind, l.solved, string(l.key)}] = site
-	}
-	return site
-}
-
-func (l *lister) addToKey(objects set) {
-	for _, w := range objects {
-		l.key = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32(l.key, uint32(w.at)+1), w.bits)
-	}
-	l.key = append(l.key, 0, 0, 0, 0)
-}
-
-// expand calls see for each object that a vague one of a type can be, apart from the platform's own.
-func (l *lister) expand(kind objectKind, typ *Class, byHierarchy bool, see func(*object)) {
-	if byHierarchy {
-		for _, c := range typ.concrete {
-			see(l.instance(c))
-		}
-		kind = wild // for the lambdas and proxies
-	}
-	for number := range candidates(kind, typ).objects.all() {
-		see(l.objects[number])
-	}
-}
-
-func (l *lister) virtualSite(r *ref, receivers set) Site {
-	l.key = l.key[:0]
-	l.addToKey(receivers)
-	return l.remember(r, Virtual, func(site *Site) {
-		byHierarchy := !l.solved || l.Algorithm == CHA
-		see := func(o *object) {
-			if o.class.Def != nil || o.about == nil {
-				site.Targets = l.appendTargets(site.Targets, o, r)
-			}
-		}
-		var doubtful []*Class
-		for number := range receivers.all() {
-			o := l.objects[number]
-			if !o.isVague() {
-				site.Targets = l.appendTargets(site.Targets, o, r)
-				continue
-			}
-			if !mayOverlap(o.class, r.class) {
-				continue
-			}
-			bound := narrower(o.class, r.class)
-			if bound.isImplemented() {
-				site.Targets = append(site.Targets, l.outside(bound.platformType(), r.selector))
-			}
-			l.expand(o.kind, bound, byHierarchy, see)
-			if o.kind == wild || l.blind && bound.Def != nil {
-				doubtful = append(doubtful, bound)
-			}
-		}
-		if len(receivers) == 0 && l.blind {
-			doubtful = append(doubtful, r.class)
-		}
-		site.Targets = sorted(site.Targets)
-		if !byHierarchy && slices.ContainsFunc(doubtful, func(c *Class) bool { return l.lacks(site.Targets, c, r) }) {
-			site.Unknown = unknownReceiver
-		}
-	})
-}
-
-// lacks reports whether the class hierarchy gives a call on a type more targets than it has.
-func (l *lister) lacks(targets []*Method, typ *Class, r *ref) bool {
-	return slices.ContainsFunc(typ.concrete, func(c *Class) bool {
-		m := l.dispatch(c, r)
-		if m == nil || m.Def == nil {
-			return false
-		}
-		_, found := slices.BinarySearchFunc(targets, m.ID, func(t *Method, id int) int { return t.ID - id })
-		return !found
-	})
-}
-
-// platformType returns the class itself, or for an annotation of the app's the platform's interface that it extends.
-func (c *Class) platformType() *Class {
-	if c.Def != nil && len(c.Interfaces) > 0 && c.Interfaces[0].Def == nil {
-		return c.Interfaces[0]
-	}
-	return c.outer()
-}
-
-// appendTargets adds what a call runs on an object that is not vague.
-func (l *lister) appendTargets(targets []*Method, o *object, r *ref) []*Method {
-	switch {
-	case !r.accepts(o):
-		return targets
-	case o.lambda != nil && o.lambda.implements(r):
-		return append(targets, o.lambda.bodies()...)
-	case o.kind == proxy:
-		return append(append(targets, l.invocationHandlers()...), l.outside(l.Graph.class("Ljava/lang/reflect/Proxy;"), r.selector))
-	}
-	if m := l.dispatch(o.class, r); m != nil {
-		return append(targets, m)
-	}
-	return targets
-}
-
-func (l *lister) invocationHandlers() []*Method {
-	if l.invokers == nil {
-		l.invokers = append([]*Method{}, l.Held("invoke(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;")...)
-	}
-	return l.invokers
-}
-
-// byHierarchy returns all that a call of a ref can run.
-func (b *builder) byHierarchy(r *ref) (targets []*Method) {
-	if m := r.declared; m != nil && (m.is(dexfmt.Static) || r.name == "<init>") {
-		return m.alone()
-	}
-	if r.class.Def == nil {
-		targets = append(targets, b.outside(r.class, r.selector))
-	}
-	return append(targets, b.overriders(r)...)
-}
-
-// overriders returns what a virtual call runs on each of the app's classes that it can be made on.
-func (g *Graph) overriders(r *ref) (targets []*Method) {
-	for _, c := range r.class.concrete {
-		if m := g.dispatch(c, r); m != nil {
-			targets = append(targets, m)
+// declaredArray returns an object for a new array. If the method only fills it and hands it to calls, as it does with
+// variable arguments, the elements are those that it stores.
+func (l *lister) declaredArray(made *step, typ *Class, depth int) *object {
+	elements := slices.Clone(made.args)
+	for i := range l.body {
+		st := &l.body[i]
+		switch at := slices.IndexFunc(st.args, func(v value) bool { return &l.body[v] == made }); {
+		case at < 0:
+		case st.op == putElement && at == 1:
+			elements = append(elements, st.args[0])
+		case st.op < callVirtual || st.op > callStatic || l.linker.ref(dexfmt.MethodID(st.id)).class.Def != nil:
+			return l.vagueObject(open, typ)
 		}
 	}
-	return targets
-}
-
-// callbackSite lists what the platform can call on the arguments of a call, through their parameters' types.
-func (l *lister) callbackSite(st *step, r *ref) Site {
-	first := len(st.args) - len(r.params)
-	typeOf := func(i int) *Class {
-		switch {
-		case i >= first:
-			return r.params[i-first]
-		case r.class.Def != nil:
-			return r.class.outer()
-		}
-		return r.class
+	array := l.array(typ)
+	for _, v := range elements {
+		l.pour(l.declared(v, depth), array.elements)
 	}
-	var buffer [8]set
-	args, any := buffer[:0], false
-	l.key = l.key[:0]
-	for i, v := range st.args {
-		var objects set
-		if typ := typeOf(i); typ != nil && (len(typ.concrete) > 0 || typ.element != nil || typ.isInterface()) {
-			objects = l.objectsOf(v)
-		}
-		l.addToKey(objects)
-		args, any = append(args, objects), any || len(objects) > 0
-	}
-	if !any {
-		return Site{Kind: Callback}
-	}
-	return l.remember(r, Callback, func(site *Site) {
-		for i, objects := range args {
-			for number := range objects.all() {
-				// An object of the platform's is not among the app's objects that may be the receiver.
-				if o := l.objects[number]; i >= first || !o.isVague() || o.class.Def != nil {
-					site.Targets = l.appendCallbacks(site.Targets, o, typeOf(i), maxArrayDepth)
-				}
-			}
-		}
-	})
-}
-
-// maxArrayDepth bounds the look into arrays, which can hold themselves.
-const maxArrayDepth = 2
-
-func (l *lister) appendCallbacks(targets []*Method, o *object, typ *Class, depth int) []*Method {
-	switch {
-	case o.class.element != nil && typ.element != nil && depth > 0:
-		if elements := l.elementsOf(o); elements != nil {
-			for number := range elements.objects.all() {
-				targets = l.appendCallbacks(targets, l.objects[number], typ.element, depth-1)
-			}
-		}
-	case o.isVague() && mayOverlap(o.class, typ):
-		return append(targets, l.vagueCallbacks(o, typ)...)
-	case o.lambda != nil && typ.isInterface():
-		return append(targets, o.lambda.bodies()...)
-	case o.kind == proxy:
-		return append(targets, l.invocationHandlers()...)
-	case o.kind == exact && o.class.isConcrete() && (o.held || !l.solved):
-		for _, m := range l.callbacksOf(o.class) {
-			if overrides(m.selector, typ) {
-				targets = append(targets, m)
-			}
-		}
-	}
-	return targets
-}
-
-func (l *lister) vagueCallbacks(o *object, typ *Class) []*Method {
-	key := seenAs{o, typ, l.solved}
-	targets, known := l.views[key]
-	if !known {
-		l.expand(o.kind, narrower(o.class, typ), !l.solved, func(o *object) { targets = l.appendCallbacks(targets, o, typ, 0) })
-		targets = slices.Clone(sorted(targets))
-		l.views[key] = targets
-	}
-	return targets
-}
-
-type seenAs struct {
-	object *object
-	typ    *Class
-	solved bool
+	return array
 }
