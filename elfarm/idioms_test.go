@@ -15,7 +15,9 @@ import (
 
 func TestIdioms(t *testing.T) {
 	include := filepath.Join(filepath.Dir(testapks.Tool(t, "artrun")), "../include")
-	inC := map[string]string{"threadLocal": "ExceptionClear", "computedGoto": "ExceptionCheck"}
+	inC := map[string]string{
+		"threadLocal": "ExceptionClear", "computedGoto": "ExceptionCheck", "create": "", "setLogger": "", "log": "ExceptionDescribe",
+	}
 	for _, test := range []struct {
 		source, flags string
 		want          map[string]string
@@ -23,7 +25,7 @@ func TestIdioms(t *testing.T) {
 		{"idioms.c", "--target=aarch64-linux-android29", inC},
 		{"idioms.c", "--target=armv7a-linux-androideabi29 -mthumb", inC},
 		{"idioms_arm64.S", "--target=aarch64-linux-android21", map[string]string{
-			"spilledTable": "ExceptionClear", "uncheckedTable": "ExceptionClear", "otherReceiver": "",
+			"spilledTable": "ExceptionClear", "uncheckedTable": "ExceptionClear", "otherReceiver": "", "labelTable": "",
 		}},
 	} {
 		t.Run(test.source+" "+test.flags, func(t *testing.T) {

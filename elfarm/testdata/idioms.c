@@ -1,4 +1,4 @@
-// Code whose indirect branches the fixtures of testapks/native cannot explain, since the compiler's IR has no call for them.
+// Idioms that testapks/native cannot hold: indirect branches that are no call in the compiler's IR, and undeclared methods.
 #include <jni.h>
 
 static __thread JNIEnv *current;
@@ -23,4 +23,15 @@ check:
 	(*env)->ExceptionCheck(env);
 	goto *handlers[*code++];
 stop:;
+}
+
+// With no declaration, "on" may be the pointer that "create" returns, and Thumb code reuses its register for the null.
+void *malloc(__SIZE_TYPE__);
+__attribute__((visibility("hidden"))) void (*logger)(JNIEnv *);
+static void describe(JNIEnv *env) { (*env)->ExceptionDescribe(env); }
+
+JNIEXPORT void *Java_A_create(void) { return malloc(8); }
+JNIEXPORT void Java_A_setLogger(JNIEnv *env, jclass self, jboolean on) { logger = on ? describe : 0; }
+JNIEXPORT void Java_A_log(JNIEnv *env) {
+	if (logger != 0) logger(env);
 }

@@ -67,3 +67,18 @@ unchecked:
 	ldr x8, [x8, #8 * FindClass]
 	mov x0, sp
 	br x8
+
+// A table of labels runs on into one of functions, which cannot be cases while the frame is there.
+	native labelTable
+	sub sp, sp, #16
+	adrp x9, labels
+	add x9, x9, :lo12:labels
+	ldr x9, [x9, x2, lsl #3]
+	br x9
+1:	add sp, sp, #16
+	ret
+	.pushsection .data.rel.ro, "aw"
+	.balign 8
+labels:
+	.quad 1b, Java_A_uncheckedTable
+	.popsection

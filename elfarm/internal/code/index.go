@@ -11,7 +11,7 @@ type bucket struct {
 	blocks, functions uint32
 	// literals has one for each that an instruction loads from.
 	literals uint32
-	first             *Block
+	first    *Block
 }
 
 func newIndex(codeSize int, functions []uint64) index {

@@ -85,6 +85,8 @@ type Context struct {
 	enter func(*run, *state)
 	// handles is where an entry point's result is kept for those that may get it back from Java.
 	handles []value
+	// handleKinds is what such a result may point to.
+	handleKinds kinds
 
 	summary
 	facts            []int32

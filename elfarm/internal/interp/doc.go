@@ -18,8 +18,14 @@
 // A function's own stack is followed point by point. Globals and heap blocks hold whatever any code was seen to store in
 // them, in any order, and so decide no branch. When such a word or a summary changes, those that read it are run again.
 //
+// # Bounds
+//
+// All work is charged in steps, of which there is a number in proportion to the code. A bound that cuts a path short
+// gives a [Limit]. One that drops a value makes it unknown, so a call through it is [Unresolved] and a name is "?".
+//
 // # What it leaves out
 //
-// A store through an unknown pointer is assumed to change no pointer that is being followed. Text that is put together
-// at run time is unknown, and so are floating-point values.
+// A store through an unknown pointer, or by code that nothing is seen to call, is assumed to change no pointer that is
+// being followed. So are a function's stores through its inputs beyond the first 16, unless they are JNI's values. Text
+// that is put together at run time is unknown, and so are floating-point values.
 package interp

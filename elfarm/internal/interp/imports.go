@@ -88,6 +88,10 @@ func (r *run) act(s *state, m *model) value {
 		return first.with(soft)
 	case callsBack:
 		r.callBack(s, m)
+	case neverReturns:
+		if m.passes != nil {
+			r.callBack(s, m)
+		}
 	case givesErrno:
 		return private
 	case getsThreadValue:

@@ -116,7 +116,7 @@ func (r *run) storeLocalArray(s *state, at int32, v value) {
 // orElement makes a pointer that was loaded from a known place open, if another was stored at an unknown index that
 // may be the same place. The shared word for that is given.
 func (r *run) orElement(v, indexed value) value {
-	if v&open == 0 && r.holds(v, plainPointers) && r.holds(r.peekShared(indexed), plainPointers|1<<kindPrivate) {
+	if v&open == 0 && r.holds(v, plainPointers|1<<kindPrivate) && r.holds(r.peekShared(indexed), plainPointers|1<<kindPrivate) {
 		return v | open
 	}
 	return v
@@ -294,6 +294,14 @@ func (p *Program) isNear(a value) bool { return p.inputs.items[a.index()].depth 
 func (r *run) worthKeeping(v value) value {
 	if v.kind() == kindInput && (v&(open|vague) != 0 && !r.context.jni || r.inputs.items[v.index()].depth > 2) {
 		return unknown
+	}
+	if v.kind() == kindSet && v&open != 0 && r.context.jni && r.mayBeFunction(v) {
+		return r.each(v, func(a value) value {
+			if !r.isCallable(a) {
+				return unknown
+			}
+			return a
+		})
 	}
 	// Pointers into the middle of blocks, as an allocator of the program's own hands out, would link every block to all.
 	if v.kind() == kindSet && v&open != 0 && !r.isJNI(v) || v.kind() == kindHeap && v&vague != 0 {

@@ -11,7 +11,7 @@ type model struct {
 	// The last may be p or s, for a format of printf or scanf.
 	arguments string
 	action    action
-	// For callsBack: the argument that is called, and the arguments or other things that are passed to it.
+	// For callsBack, and the destructor of what is thrown: the argument that is called, and the arguments or other things that are passed to it.
 	callback int
 	passes   []int
 }
@@ -51,8 +51,9 @@ var modelRows = []struct {
 	names string
 }{
 	{model{action: neverReturns}, `abort exit _exit _Exit quick_exit __stack_chk_fail __assert __assert2 __assert_fail __android_log_assert
-		longjmp _longjmp siglongjmp pthread_exit err errx __cxa_throw __cxa_rethrow __cxa_pure_virtual __cxa_bad_cast __cxa_bad_typeid
+		longjmp _longjmp siglongjmp pthread_exit err errx __cxa_rethrow __cxa_pure_virtual __cxa_bad_cast __cxa_bad_typeid
 		__cxa_call_unexpected __cxa_end_cleanup __cxa_throw_bad_array_new_length _Unwind_Resume _ZSt9terminatev`},
+	{model{action: neverReturns, callback: 2, passes: []int{0}}, `__cxa_throw`},
 	{model{action: allocates}, `malloc calloc memalign aligned_alloc valloc mmap mmap64 __cxa_allocate_exception _Znwj _Znwm _Znaj _Znam
 		_ZnwjRKSt9nothrow_t _ZnwmRKSt9nothrow_t _ZnajRKSt9nothrow_t _ZnamRKSt9nothrow_t _ZnwjSt11align_val_t _ZnwmSt11align_val_t`},
 	{model{arguments: "r", action: allocates}, `strdup strndup`},

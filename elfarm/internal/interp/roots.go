@@ -9,22 +9,22 @@ import (
 )
 
 // root runs the function at an address as an entry point. Its result is final after [Program.Settle].
-func (p *Program) root(library int, address uint64, jni bool, handles []value, enter func(*run, *state)) *Context {
+func (p *Program) root(library int, address uint64, jni bool, enter func(*run, *state)) *Context {
 	l := p.libraries[library]
 	c := l.function(l.code.At(address)).newContext(nil)
-	c.enter, c.jni, c.handles = enter, jni, handles
+	c.enter, c.jni = enter, jni
 	p.interpret(c)
 	return c
 }
 
 // rootWith runs an entry point whose first argument leads to JNI.
 func (p *Program) rootWith(library int, address uint64, argument value) *Context {
-	return p.root(library, address, true, nil, func(_ *run, s *state) { s.regs[0] = argument })
+	return p.root(library, address, true, func(_ *run, s *state) { s.regs[0] = argument })
 }
 
 // Initialiser runs a function of a library's .init_array. Here and below, an address has the Thumb bit.
 func (p *Program) Initialiser(library int, address uint64) *Context {
-	return p.root(library, address, false, nil, func(*run, *state) {})
+	return p.root(library, address, false, func(*run, *state) {})
 }
 
 // OnLoad runs a library's JNI_OnLoad or JNI_OnUnload.
@@ -51,6 +51,10 @@ func (p *Program) Native(library int, address uint64, m jnispec.Method, conventi
 	}
 	isHandle := func(typ string) bool { return typ == "J" || typ == "I" && p.word == 4 }
 	var handles []value
+	returned := handleKinds
+	if result == "" {
+		returned = 1 << kindHeap // If it returns nothing, the address of a global is often left in the register.
+	}
 	if result = cmp.Or(result, "J"); isHandle(result) {
 		handles = p.handlePlaces(result[0], m.Class)
 	}
@@ -61,7 +65,8 @@ func (p *Program) Native(library int, address uint64, m jnispec.Method, conventi
 	case Undeclared:
 		self = p.join(self, p.named(kindClass, m.Class))
 	}
-	return p.root(library, address, true, handles, func(r *run, s *state) {
+	return p.root(library, address, true, func(r *run, s *state) {
+		r.context.handles, r.context.handleKinds = handles, returned
 		r.steps -= len(parameters)
 		slots := slots{word: int(p.word)}
 		if convention != Critical {

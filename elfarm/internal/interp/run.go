@@ -184,7 +184,7 @@ func (r *run) finish() {
 		r.note(Fact{Kind: UnknownAccess, Write: true})
 	}
 	for _, place := range c.handles {
-		r.share(place, r.only(r.result, handleKinds))
+		r.share(place, r.only(r.result, c.handleKinds))
 	}
 	slices.Sort(r.noted)
 	c.facts = append(c.facts[:0], slices.Compact(r.noted)...)

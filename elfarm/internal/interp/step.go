@@ -70,6 +70,11 @@ func (r *run) operand(s *state, op *ir.Op, size uint8) value {
 func (r *run) arithmetic(s *state, op *ir.Op) value {
 	a, b := s.regs[op.A], r.operand(s, op, op.Size)
 	result := r.compute(op.Kind, a, b, op.Size)
+	if result == unknown && op.Kind > ir.Sub && op.Dst != ir.Zero && (a.kind() == kindLocal || b.kind() == kindLocal) {
+		// The pointer is lost, and a store through the result may go where it pointed.
+		r.escape(s, a)
+		r.escape(s, b)
+	}
 	if op.SetsFlags {
 		s.flags, s.compared = r.flagsAfter(op.Kind, a, b, op.Size), -1
 		if op.Kind == ir.Sub && b.is(kindInteger) && 0 <= b.offset() && b.offset() < math.MaxInt16 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dexwright/dexwright/elfarm/internal/code"
+	"github.com/dexwright/dexwright/elfarm/internal/ir"
 )
 
 // A jump table is read by running its block again for each index, so no pattern of instructions need be known.
@@ -114,7 +115,8 @@ func (r *run) readTable(cases int64) (table jumpTable) {
 			table.whole = true // The entry is padding.
 			break
 		}
-		if (address < low || address >= high) && !l.code.At(address).Entry {
+		// A case may be a tail call, once the frame is gone.
+		if (address < low || address >= high) && (!l.code.At(address).Entry || s.regs[ir.SP] != stackTop) {
 			break
 		}
 		if address > b.Last {

@@ -161,3 +161,12 @@ NATIVE jclass Java_fix_Hidden_disguise(JNIEnv *env, jclass self) {
 	reveal(disguised);
 	return (*env)->FindClass(env, disguised);
 }
+
+// native static Lfix/Hidden;->mask(II)V
+// imports: unlink
+NATIVE void Java_fix_Hidden_mask(JNIEnv *env, jclass self, jint n, jint bits) {
+	char bytes[64];
+	bytes[32] = 0;
+	*(char *)((size_t)(bytes + n) & ~(size_t)bits) = 1;
+	if (bytes[32] != 0) harmful();
+}

@@ -244,3 +244,14 @@ NATIVE jint JNI_OnLoad(JavaVM *vm, void *) {
 	for (Module *module = Module::first; module != nullptr; module = module->next) module->load(env);
 	return env->ExceptionCheck() ? JNI_ERR : JNI_VERSION_1_6;
 }
+
+extern "C" void sync() noexcept;
+
+struct Leftover {
+	NOINLINE ~Leftover() { sync(); }
+};
+
+// Only the C++ runtime calls the destructor of what is thrown.
+// native static Lfix/Thrown;->discard()V
+// imports: __cxa_allocate_exception __cxa_throw sync
+NATIVE void Java_fix_Thrown_discard(JNIEnv *, jclass) { throw Leftover(); }
