@@ -28,7 +28,7 @@ func (a Algorithm) String() string { return [...]string{"vta", "rta", "cha"}[a] 
 // Options says how a graph is built. The zero value is the default.
 type Options struct {
 	Algorithm Algorithm
-	// Entries holds patterns of methods that are entry points too.
+	// Entries holds patterns of methods that are entry points. Without a manifest, they replace the main methods.
 	Entries []string
 	// ABI picks the native libraries; the default is the first of arm64-v8a, armeabi-v7a and the others that the app has.
 	ABI string
@@ -78,7 +78,7 @@ func analyseApp(ctx context.Context, app *apk.App, defs []*dexfmt.Class, o Optio
 		b.bindNatives(libraries)
 	}
 	b.enterDeclared(names)
-	if !names.HasManifest {
+	if !names.HasManifest && patterns.Empty() {
 		b.enterMains()
 	}
 	if err := b.enterMatching(patterns); err != nil {

@@ -49,18 +49,27 @@ func lookUpAPI[T any](table map[string]T, c *Class, name string) (found T) {
 
 // classify looks a ref up in the tables of platform methods, once.
 func (g *Graph) classify(r *ref) {
-	if !r.classified && r.declared == nil {
-		r.inert, r.model = lookUpAPI(inert, r.class, r.name), lookUpAPI(models, r.class, r.name)
-		if r.name == "clone" || r.name == "wait" || r.name == "notify" || r.name == "getClass" {
-			// These names may be overloaded, and a collection's clone shares its content.
-			ofObject := g.object.api.Declares(r.text)
-			r.inert = ofObject && (r.name != "clone" || r.class.isArray() || r.class.outer() == g.object)
-			if !r.inert {
-				r.model = nil
-			}
-		}
+	if r.classified {
+		return
 	}
-	r.classified = true
+	if r.classified = true; r.declared == nil && !g.isOverload(r) {
+		r.inert, r.model = lookUpAPI(inert, r.class, r.name), lookUpAPI(models, r.class, r.name)
+	}
+}
+
+// isOverload reports whether a ref only shares its name with the method that the tables mean.
+func (g *Graph) isOverload(r *ref) bool {
+	switch r.name {
+	case "clone": // A collection's own shares its content with the copy.
+		return len(r.params) > 0 || r.result != g.object || !r.class.isArray() && (r.class.outer() != g.object || r.class.isInterface())
+	case "getClass", "notify", "notifyAll", "name", "ordinal":
+		return len(r.params) > 0
+	case "wait":
+		return slices.ContainsFunc(r.params, func(c *Class) bool { return c != nil })
+	case "requireNonNull":
+		return len(r.params) > 1 && r.params[1] != g.class(stringType)
+	}
+	return false
 }
 
 // target returns what a step other than a virtual call runs, or nil if it can only throw.

@@ -70,6 +70,14 @@ func WriteJSON(w io.Writer, v View) error {
 		fmt.Fprint(out, separator(i, "\n"))
 		m.write(method)
 	}
+	fmt.Fprint(out, "],\n\"groups\":[")
+	for i, group := range m.edges.groups {
+		fmt.Fprint(out, separator(i, "\n["))
+		for j, method := range group {
+			m.writeName(j, method)
+		}
+		fmt.Fprint(out, "]")
+	}
 	fmt.Fprint(out, "]}\n")
 	return out.Flush()
 }
@@ -89,13 +97,22 @@ func (w methodWriter) name(m *Method) []byte {
 	return w.quoted[m.ID]
 }
 
+// writeName writes the ith element of a list.
+func (w methodWriter) writeName(i int, m *Method) {
+	_, _ = w.WriteString(separator(i, "")) // Flush reports the error.
+	_, _ = w.Write(w.name(m))
+}
+
 func (w methodWriter) write(m *Method) {
 	fmt.Fprintf(w, `{"method":%s,"reachable":%t,"calls":[`, w.name(m), m.Reachable)
-	for i, e := range w.edges.of(m) {
-		_, _ = w.WriteString(separator(i, "")) // Flush reports the error.
-		_, _ = w.Write(w.name(e.to))
+	calls, groups := w.edges.of(m)
+	for i, e := range calls {
+		w.writeName(i, e.to)
 	}
 	fmt.Fprint(w, "]")
+	if groups != nil {
+		fmt.Fprintf(w, `,"groups":%s`, marshal(groups))
+	}
 	var unknown []jsonUnknown
 	for _, site := range m.Sites {
 		if site.Unknown != "" {

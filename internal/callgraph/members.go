@@ -15,10 +15,6 @@ const (
 	constructorType = "Ljava/lang/reflect/Constructor;"
 )
 
-// maxListed is the number of classes of which one look-up without a name gets every method. Code that is handed more
-// is a framework, and looks for annotations.
-const maxListed = 32
-
 // A memberList is what one look-up finds.
 type memberList struct {
 	// class is nil for a guess among all of the app's classes.
@@ -58,6 +54,7 @@ func (b *builder) members(list memberList) *object {
 		}
 		o = b.describe(typ, cmp.Or(list.class, b.object))
 		o.members, b.memberLists[list] = b.findMembers(list), o
+		o.partial = len(o.members) == 0 || list.inherited && (list.name == "" || list.class.outer() != b.object)
 	}
 	return o
 }
@@ -85,14 +82,11 @@ func (c *modelled) lookUpMembers() {
 	if c.position(classType) < 0 {
 		guess()
 	}
-	listed := 0
 	c.described(c.argument(classType), func(o *object) {
 		if o.about.Def == nil {
 			c.give(c.members(memberList{class: c.object}))
-		} else if listed++; listed <= maxListed {
+		} else {
 			give(o.about)
-		} else if listed == maxListed+1 {
-			guess()
 		}
 	}, guess)
 }
@@ -110,7 +104,7 @@ func (c *modelled) getMembers() {
 func (b *builder) callMembers(o *object) *indirection {
 	if o.called == nil {
 		o.called = new(indirection)
-		if len(o.members) == 0 {
+		if o.partial {
 			o.called.unknown = platformMember
 		}
 		for _, m := range o.members {

@@ -38,6 +38,8 @@ func init() {
 	add(gives((*modelled).getName), class, "getName", "getCanonicalName")
 	add(gives((*modelled).getSuperclass), class, "getSuperclass")
 
+	add(model{apply: (*modelled).getNested}, class, "getDeclaredClasses", "getClasses")
+
 	add(both((*modelled).forName), class, "forName")
 	add(gives((*modelled).forName), "java/lang/ClassLoader", "loadClass")
 	add(both((*modelled).newInstance), class, "newInstance")

@@ -14,9 +14,10 @@ type object struct {
 	about *Class
 	// members are the methods that a Method or a Constructor may stand for.
 	members []*Method
-	// called is set once they have been.
-	called *indirection
-	lambda *lambda
+	// partial is set if it may stand for one of the platform's too, and called once they have been called.
+	partial bool
+	called  *indirection
+	lambda  *lambda
 }
 
 type objectKind uint8

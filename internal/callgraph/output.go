@@ -34,33 +34,54 @@ func (v View) listed() []*Method {
 	return slices.DeleteFunc(slices.Clone(v.Graph.appMethods()), func(m *Method) bool { return !m.matches(v.Methods) })
 }
 
-// An edge is a method that another calls, with the first site that does.
+// An edge is a method that another calls, with the kind of the first site that does.
 type edge struct {
 	to   *Method
-	site *Site
+	kind SiteKind
 }
 
-// An edgeLister keeps its storage from one method to the next.
+// maxInline is the longest list of guessed targets that is written out at each site that has it.
+const maxInline = 16
+
+// An edgeLister lists what methods call. It numbers the long lists of guesses, so that each is written once.
 type edgeLister struct {
 	lastCaller []*Method // by ID
 	edges      []edge
+	groups     [][]*Method
+	numbers    map[**Method]int
 }
 
 func newEdgeLister(g *Graph) *edgeLister {
-	return &edgeLister{lastCaller: make([]*Method, len(g.Methods))}
+	return &edgeLister{lastCaller: make([]*Method, len(g.Methods)), numbers: map[**Method]int{}}
 }
 
-// of lists a method's targets once each, in the order of its code. The list lasts until the next call.
-func (l *edgeLister) of(m *Method) []edge {
+// of lists a method's targets and groups once each, in the order of its code. The edges last until the next call.
+func (l *edgeLister) of(m *Method) (edges []edge, groups []int) {
 	l.edges = l.edges[:0]
 	for i := range m.Sites {
-		for _, target := range m.Sites[i].Targets {
+		site := &m.Sites[i]
+		if len(site.Targets) > maxInline && (site.Kind == Callback || site.Unknown != "" && site.Kind == Reflective || !m.Reachable) {
+			if number := l.group(site.Targets); !slices.Contains(groups, number) {
+				groups = append(groups, number)
+			}
+			continue
+		}
+		for _, target := range site.Targets {
 			if l.lastCaller[target.ID] != m {
-				l.lastCaller[target.ID], l.edges = m, append(l.edges, edge{target, &m.Sites[i]})
+				l.lastCaller[target.ID], l.edges = m, append(l.edges, edge{target, site.Kind})
 			}
 		}
 	}
-	return l.edges
+	return l.edges, groups
+}
+
+func (l *edgeLister) group(targets []*Method) int {
+	number, known := l.numbers[&targets[0]]
+	if !known {
+		number = len(l.groups)
+		l.numbers[&targets[0]], l.groups = number, append(l.groups, targets)
+	}
+	return number
 }
 
 // A summary counts the app's methods, and the sites of those that are reachable.
@@ -245,9 +266,20 @@ func WriteDot(w io.Writer, v View) error {
 	for _, m := range v.listed() {
 		if m.Reachable || !v.Methods.Empty() {
 			d.node(m)
-			for _, e := range edges.of(m) {
-				d.edge(m, e.to, e.site.Kind)
+			calls, groups := edges.of(m)
+			for _, e := range calls {
+				d.edge(m, e.to, e.kind)
 			}
+			for _, number := range groups {
+				fmt.Fprintf(d, "\tm%d -> g%d%s\n", m.ID, number, dotStyles[Callback])
+			}
+		}
+	}
+	for number, group := range edges.groups {
+		fmt.Fprintf(d, "\tg%d [shape=point]\n", number)
+		for _, m := range group {
+			d.node(m)
+			fmt.Fprintf(d, "\tg%d -> m%d%s\n", number, m.ID, dotStyles[Callback])
 		}
 	}
 	return d.close()

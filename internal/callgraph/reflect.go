@@ -144,6 +144,18 @@ func (c *modelled) getSuperclass() {
 	c.described(c.args[0], func(o *object) { c.give(c.mirror(o.about.Super)) }, c.giveUnknown)
 }
 
+// getNested hands the platform the classes that are nested in another, by their names.
+func (c *modelled) getNested() {
+	c.described(c.args[0], func(o *object) {
+		prefix := strings.TrimSuffix(o.about.Name, ";") + "$"
+		for _, class := range c.Classes {
+			if strings.HasPrefix(class.Name, prefix) {
+				c.put(c.mirror(class), c.platform)
+			}
+		}
+	}, func() {})
+}
+
 // namedClasses calls see for each class that the String argument can name, and unknown if it can name others.
 func (c *modelled) namedClasses(see func(*modelled, *Class), unknown func()) {
 	names, complete := c.names()
@@ -221,6 +233,7 @@ func (c *modelled) newProxy() {
 			typ.proxy = c.newObject(proxy, typ)
 			c.exist(typ.proxy)
 			c.put(typ.proxy, c.platform)
+			c.put(c.members(memberList{class: typ, inherited: true}), c.platform) // for the handler
 		}
 	}, c.doubtClass)
 }

@@ -89,7 +89,9 @@ func (l *lister) listInvoke(v value) {
 	r := l.linker.ref(dexfmt.MethodID(st.id))
 	l.classify(r)
 	site := Site{Kind: Direct}
-	if st.op == callVirtual {
+	if st.op == callVirtual && r.inert && r.name != "clone" {
+		site = Site{Kind: Virtual, Targets: l.outside(r.class.outer(), r.selector).alone()} // It is final.
+	} else if st.op == callVirtual {
 		site = l.virtualSite(r, l.receivers(st, r))
 	} else if m := l.target(l.method, st, r); m != nil {
 		if site.Targets = m.alone(); st.op == callStatic {

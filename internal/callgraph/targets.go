@@ -6,6 +6,8 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 )
 
+const proxyType = "Ljava/lang/reflect/Proxy;"
+
 func (l *lister) virtualSite(r *ref, receivers set) Site {
 	l.key = l.key[:0]
 	receivers = l.narrow(receivers, r.class)
@@ -23,7 +25,12 @@ func (l *lister) virtualSite(r *ref, receivers set) Site {
 				site.Targets = append(site.Targets, l.outside(o.class.platformType(), r.selector))
 			}
 			seen := l.expand(view{object: o, ref: r, solved: l.solved}, byHierarchy, add)
-			site.Targets = append(site.Targets, seen...)
+			for _, m := range seen {
+				// The platform's type stands for all its subclasses' versions of the method.
+				if m.Def != nil || o.class.Def != nil || m.Class.Name == proxyType || m.selector != r.selector {
+					site.Targets = append(site.Targets, m)
+				}
+			}
 			if !byHierarchy && !doubtful && (o.kind == wild || l.blind && o.class.Def != nil) {
 				doubtful = hasOthers(l.expand(view{object: o, ref: r}, true, add), seen)
 			}
@@ -58,7 +65,7 @@ func (l *lister) appendTargets(targets []*Method, o *object, r *ref) []*Method {
 	case o.lambda != nil && o.lambda.implements(r):
 		return append(targets, o.lambda.bodies()...)
 	case o.kind == proxy:
-		return append(append(targets, l.invocationHandlers()...), l.outside(l.Graph.class("Ljava/lang/reflect/Proxy;"), r.selector))
+		return append(append(targets, l.invocationHandlers()...), l.outside(l.Graph.class(proxyType), r.selector))
 	}
 	if m := l.dispatch(o.class, r); m != nil {
 		return append(targets, m)
