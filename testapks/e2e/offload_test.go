@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"flag"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/dexwright/dexwright/testapks"
 	"github.com/dexwright/dexwright/testapks/offloading"
@@ -55,7 +57,9 @@ type offloadPlan []offloadVerdict
 func (x exam) offload(t *testing.T, app string, flags ...string) offloadPlan {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), x.program, append([]string{"offload", app, "--format", "json"}, flags...)...)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, x.program, append([]string{"offload", app, "--format", "json"}, flags...)...)
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
 	if err != nil {
@@ -194,7 +198,7 @@ func (x exam) devious(t *testing.T) {
 	}
 }
 
-const diskIsAllowed = "\n"
+const diskIsAllowed = "[java.io.File]\n<init>, mkdir = allow\n"
 
 // pureComputations lists, for each workload, methods that only compute.
 var pureComputations = map[string][]string{
@@ -223,7 +227,7 @@ var pureComputations = map[string][]string{
 		"Lcom/google/gson/internal/LinkedTreeMap;->put(",
 	},
 	"baksmali": {
-		"Lorg/jf/util/Utf8Utils;->utf8BytesWithUtf16LengthToString([BII[I)",
+		"Lorg/jf/dexlib2/dexbacked/DexBuffer;->readSmallUint(",
 		"Lorg/jf/dexlib2/AccessFlags;->getAccessFlagsForMethod(",
 		"Lorg/jf/dexlib2/dexbacked/DexReader;->readSmallUleb128(",
 	},

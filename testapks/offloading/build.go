@@ -40,13 +40,13 @@ type Fixtures struct {
 // programs lists the apps for the judge. Each gets a main method.
 var programs = []struct {
 	name, maker, workload string
-	classes               []string
+	judged, others        []string
 }{
-	{"Written", "state/Make", "", []string{"state/Node", "state/Fields", "state/Tables", "state/Library", "state/Types", "state/Make"}},
-	{"Generated", "state/Make", "", []string{"state/Random", "state/Node", "state/Types", "state/Make"}},
-	{"Math", "libraries/MathCalls", "math3", []string{"libraries/MathCalls"}},
-	{"Compress", "libraries/CompressCalls", "bzip2", []string{"libraries/CompressCalls"}},
-	{"Gson", "libraries/GsonCalls", "gson", []string{"libraries/GsonCalls"}},
+	{"Written", "state/Make", "", []string{"state/Node", "state/Fields", "state/Tables", "state/Library", "state/Constants"}, []string{"state/Types", "state/Make"}},
+	{"Generated", "state/Make", "", []string{"state/Random"}, []string{"state/Node", "state/Constants", "state/Types", "state/Make"}},
+	{"Math", "libraries/MathCalls", "math3", []string{"libraries/MathCalls"}, nil},
+	{"Compress", "libraries/CompressCalls", "bzip2", []string{"libraries/CompressCalls"}, nil},
+	{"Gson", "libraries/GsonCalls", "gson", []string{"libraries/GsonCalls"}, nil},
 }
 
 func mainOf(name, maker string) string { return path.Dir(maker) + "/" + name + "Main" }
@@ -70,7 +70,7 @@ func Compile(t testing.TB, seed uint64, randomMethods int) *Fixtures {
 	}
 	for _, p := range programs {
 		pkg, name := path.Split(mainOf(p.name, p.maker))
-		f.writeSource(t, pkg+name, mainClass(path.Clean(pkg), name, path.Base(p.maker), f.expectations(p.classes)))
+		f.writeSource(t, pkg+name, mainClass(path.Clean(pkg), name, path.Base(p.maker), f.expectations(p.judged)))
 	}
 
 	core := filepath.Join(filepath.Dir(testapks.Tool(t, "artrun")), "../tools/core-classes.jar")
@@ -218,8 +218,8 @@ func (f *Fixtures) Programs(t testing.TB) (apps []App) {
 				library = append(library, fixture.DexOf(t, w.Path))
 			}
 		}
-		app := f.pack(t, p.name, append(slices.Clip(p.classes), mainOf(p.name, p.maker)), library...)
-		app.maker = p.maker
+		app := f.pack(t, p.name, slices.Concat(p.judged, p.others, []string{mainOf(p.name, p.maker)}), library...)
+		app.maker, app.Methods = p.maker, f.expectations(p.judged)
 		apps = append(apps, app)
 	}
 	return apps

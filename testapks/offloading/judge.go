@@ -68,7 +68,7 @@ func (f *Fixtures) Judge(t testing.TB, app App, claims []Claim, states int, furt
 	check(t, os.WriteFile(tasks, []byte(text.String()), 0o644))
 	args := []string{tasks, verdicts, strconv.Itoa(states), dotted(app.maker)}
 	if path.Dir(app.maker) == "state" {
-		further = append(further, "state/Types", "state/Types$Colour")
+		further = append(further, "state/Types", "state/Types$Colour", "state/Constants$Base")
 	}
 	for _, class := range further {
 		args = append(args, dotted(class))

@@ -111,6 +111,25 @@ class Direct {
     // blocked: threads ui
     static void post(Handler handler) { handler.sendEmptyMessage(1); }
 
+    // blocked: threads
+    static void lock(int[] shared) { synchronized (shared) { shared[0]++; } }
+
+    static volatile boolean ready;
+
+    static void announce() { ready = true; }
+
+    // blocked: threads
+    static void spin() { while (!ready) continue; }
+
+    // blocked
+    static int identity(Object o) { return System.identityHashCode(o); }
+
+    // blocked: device
+    static Object zone() { return TimeZone.getDefault(); }
+
+    // blocked: device
+    static Object locale() { return Locale.getDefault(); }
+
     // blocked: device
     static long clock() { return System.currentTimeMillis(); }
 

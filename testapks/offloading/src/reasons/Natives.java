@@ -81,7 +81,7 @@ class Natives {
     static native void thread();
 
     // blocked: files
-    // chain: ->erase( Ljava/io/File;->delete(
+    // chain: ->erase( Ljava/io/File;->
     static native void callsBlocked();
 
     // blocked: files

@@ -206,4 +206,24 @@ class Fields {
 
     // offloadable
     static int capture(Node a) { Sized sized = () -> a.left.value++; return sized.twice(); }
+
+    // offloadable
+    static Square cast(Shape shape) { return (Square) shape; }
+
+    // offloadable
+    static boolean isSized(Shape shape, Object o) { return o instanceof Sized || o instanceof Node || (Object) shape instanceof Sized; }
+
+    // offloadable
+    static void storeChecked(Node[] nodes, Object o) { ((Object[]) nodes)[0] = o; }
+
+    // offloadable
+    static long manyArguments(long a, Node b, double c, Node d, int e, Node f) { return range(e, f, a, d, c, b); }
+
+    static long range(int e, Node f, long a, Node d, double c, Node b) { return f.value + d.wide++ + b.other + a + (long) c; }
+
+    // offloadable
+    static int ownLock(Node a) { synchronized (new int[0]) { return a.value; } }
+
+    // offloadable
+    static int rethrown(Node a) { try { try { throwOwn(a); } finally { a.wide++; } } catch (Exception e) { ((Failure) e).at.value++; } return 0; }
 }

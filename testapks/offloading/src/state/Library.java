@@ -152,4 +152,37 @@ class Library {
 
     // may be blocked
     static int streamed(List<Node> nodes) { return nodes.stream().map(node -> node.left).mapToInt(node -> node.value++).sum(); }
+
+    // offloadable
+    static int throughCause(Node a) { return ((Failure) new RuntimeException("", new Failure(a)).getCause()).at.value++; }
+
+    // offloadable
+    static int throughEntry(Node a, Node b) { return new AbstractMap.SimpleEntry<>(a, b).getValue().other++; }
+
+    // offloadable
+    static int throughDefault(Map<String, Node> map, Node a) { return map.getOrDefault("none", a).value++; }
+
+    // offloadable
+    static int throughView(Node a) { List<Node> own = new ArrayList<>(), view = Collections.unmodifiableList(own); own.add(a); return view.get(0).value++; }
+
+    // offloadable
+    static int throughSwap(Node a, Node b) { Node[] own = {a, b}; Collections.swap(Arrays.asList(own), 0, 1); return own[0].value++; }
+
+    // offloadable
+    static void throughIterator(List<Node> nodes, Node a) { ListIterator<Node> i = nodes.listIterator(); i.next(); i.set(a); }
+
+    // offloadable
+    static int merged(Map<String, Node> map, Node a) { return map.merge("w1", a, (old, fresh) -> fresh.left).value++; }
+
+    // offloadable
+    static Key greatest(List<Key> keys) { return Collections.max(keys); }
+
+    // offloadable
+    static String joined(StringBuilder a, StringBuilder b) { return String.join(",", a, b) + "w1".contentEquals(a); }
+
+    // offloadable
+    static void written(char[] chars, StringBuilder text) throws java.io.IOException { new java.io.StringReader(text.toString()).read(chars); }
+
+    // offloadable
+    static List<Node> wrapOwn(Node a) { List<Node> own = new ArrayList<>(); own.add(a.left); a.payload = own; return own; }
 }

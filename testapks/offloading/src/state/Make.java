@@ -40,6 +40,7 @@ public class Make {
         Types.LOG.clear();
         Types.LOG.add(ofString());
         for (Colour colour : Colour.values()) colour.uses = any();
+        Constants.change(any());
         if (Late.LEVEL == 0) throw new IllegalStateException("Late was initialised early");
     }
 

@@ -31,9 +31,6 @@ class Node {
     // offloadable
     int height(int limit) { return limit <= 0 ? value : Math.max(left.height(limit - 2), right.height(limit - 3)) + other; }
 
-    // offloadable
-    synchronized int locked() { return ++value; }
-
     Node self() { return this; }
 
     Node getNext() { return next; }
