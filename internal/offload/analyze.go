@@ -26,7 +26,7 @@ func Analyze(ctx context.Context, g *callgraph.Graph, o Options) (*Plan, error) 
 	}
 	plan := &Plan{Graph: g, Verdicts: make([]Verdict, len(results))}
 	for i, r := range results {
-		if r.Reason != "" {
+		if plan.Verdicts[i].Calls = r.Calls; r.Reason != "" {
 			plan.Verdicts[i].Block = &Block{Next: r.Next, Cause: r.Cause, Reason: Reason(r.Reason)}
 		} else {
 			plan.Verdicts[i].State = State{r.Reads, r.Writes, r.NativeReads, r.NativeWrites, r.Remade}

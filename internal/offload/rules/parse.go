@@ -11,7 +11,7 @@ import (
 
 var (
 	reasons   = []string{"hardware", "ui", "files", "threads", "device", "unseen", "unlisted"}
-	callbacks = []string{"hashCode", "equals", "toString", "compareTo", "key", "kept"}
+	callbacks = []string{"hashCode", "equals", "toString", "compareTo", "format", "key", "kept"}
 	actions   = []Action{GetField, SetField, CallMethod, NewObject, ReadArray, WriteArray, Lock, Throw}
 	verbs     = map[string]Verb{"reads": Reads, "deep": Deep, "writes": Writes, "moves": Moves, "returns": Returns}
 	links     = map[string]Verb{"holds": Holds, "views": Views, "wraps": Wraps, "uses": Uses}

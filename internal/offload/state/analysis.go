@@ -20,6 +20,7 @@ import (
 // A Result is about one method. Its fields are those of offload.Block and offload.State. Reason is "" if nothing blocks it.
 type Result struct {
 	Next                                             *callgraph.Method
+	Calls                                            []*callgraph.Method
 	Cause, Reason                                    string
 	Reads, Writes, NativeReads, NativeWrites, Remade []string
 }
@@ -39,10 +40,13 @@ type analysis struct {
 	// content is what an array or a platform object holds, and position where an iterator or a stream is. The others lead
 	// to what it shares them with, and to the functions that it runs.
 	content, position, viewed, wrapped, function *field
-	nodes                                        map[nodeKey]*node
+	// whatever stands for any field, in a coarse summary.
+	whatever *field
+	nodes    map[nodeKey]*node
 	// statics holds the one node of that kind.
-	statics               set
-	fieldCount, nodeCount int32
+	statics                      set
+	mixed                        *node
+	fieldCount, nodeCount, marks int32
 
 	memberRules   map[string]*rules.Rule
 	causes        map[cause]*cause
@@ -70,11 +74,15 @@ type method struct {
 	blocked *block
 	// callers are sure to be blocked if it is, and dependents have used its summary.
 	callers    []*method
-	dependents ordered[*method]
+	dependents []*method
+	// calls holds the methods whose summaries it has used.
+	calls ordered[*method]
 	// order puts callees first.
 	order  int32
 	queued bool
-	limit  uint8
+	// leaks reports whether its result can lead to a static object that may change.
+	leaks  bool
+	grain  grain
 	rounds int
 }
 
@@ -86,11 +94,24 @@ func (m *method) signatureIn(a *analysis) *signature {
 	return m.sig
 }
 
+// callees returns the app's methods whose summaries it has used, also by way of a made-up one.
+func (m *method) callees() []*callgraph.Method {
+	var list []*callgraph.Method
+	for _, callee := range m.calls.list {
+		if callee.Method != nil {
+			list = append(list, callee.Method)
+		} else {
+			list = append(list, callee.callees()...)
+		}
+	}
+	return list
+}
+
 func (m *method) isInit() bool { return m.Class.Init == m.Method }
 
 // A method that keeps being solved again gets shorter paths, and at last keeps its old summary too, which ends the iteration.
 const (
-	shortenAfter    = 6
+	shortenAfter    = 5
 	accumulateAfter = 10
 )
 
@@ -115,6 +136,9 @@ func Analyze(ctx context.Context, g *callgraph.Graph, r *rules.Set) ([]Result, e
 	summaries := a.judge(app, s, results)
 	st := a.findStableStatics(app, summaries, s, l)
 	for i := range app {
+		if app[i].blocked == nil {
+			results[i].Calls = app[i].callees()
+		}
 		if results[i].Reason == "" {
 			st.describe(&app[i], &summaries[i], &results[i])
 		}
@@ -131,16 +155,17 @@ func newAnalysis(g *callgraph.Graph, r *rules.Set) *analysis {
 	}
 	a.object, a.text = a.typeOf("Ljava/lang/Object;"), a.typeOf("Ljava/lang/String;")
 	a.enum, a.throwable = a.typeOf("Ljava/lang/Enum;"), a.typeOf("Ljava/lang/Throwable;")
-	for _, f := range []**field{&a.content, &a.position, &a.viewed, &a.wrapped, &a.function} {
+	for _, f := range []**field{&a.content, &a.position, &a.viewed, &a.wrapped, &a.function, &a.whatever} {
 		*f = a.newField(field{typ: a.object})
 	}
 	a.statics = set{a.newNode(node{kind: statics, typ: a.object})}
+	a.mixed = a.anyNew(mixed, a.object)
 	a.locks = a.causeOf("synchronized on an object that other threads can reach", threads, conditional)
 	a.makeHooks()
 	a.linkTypes()
 	for i, m := range g.Methods {
 		if a.methods[i].Method = m; m.Def != nil {
-			a.methods[i].owner, a.methods[i].limit = a.typeOf(m.Class.Name), maxDepth
+			a.methods[i].owner = a.typeOf(m.Class.Name)
 		}
 	}
 	return a
@@ -153,6 +178,9 @@ func (a *analysis) appMethods() []method {
 	}
 	return a.methods[:n]
 }
+
+// maxOrdered bounds the targets of a site that orderMethods follows. A longer list most often holds a blocked one.
+const maxOrdered = 64
 
 // orderMethods queues the methods in postorder, so that only those in a cycle are solved twice.
 func (a *analysis) orderMethods(app []method) {
@@ -172,7 +200,7 @@ func (a *analysis) orderMethods(app []method) {
 			case top.site == len(top.m.Sites):
 				top.m.order, a.queue = int32(len(a.queue)), append(a.queue, top.m)
 				stack = stack[:len(stack)-1]
-			case top.target == len(top.m.Sites[top.site].Targets):
+			case top.target == min(len(top.m.Sites[top.site].Targets), maxOrdered):
 				top.site, top.target = top.site+1, 0
 			default:
 				top.target++
@@ -191,21 +219,22 @@ func (a *analysis) update(m *method, s *solver, l *lowerer) {
 		}
 	}
 	if m.rounds++; m.rounds > shortenAfter {
-		m.limit /= 2
+		m.grain = min(m.grain+1, coarse)
 	}
+	how := deferring
 	if m.isInit() {
-		if s.solve(m, m.body, closing); s.stop == nil {
-			s.stop, m.sharing = s.judgeInit(), s.sharing()
-		}
-	} else {
-		s.solve(m, m.body, deferring)
+		how = closing
+	}
+	sum := s.solve(m, m.body, how)
+	if m.isInit() && s.stop == nil {
+		s.stop, m.sharing = s.judgeInit(), s.sharing()
 	}
 	if s.stop != nil {
 		a.markBlocked(m, s.stop)
 		return
 	}
 	old := m.summary.hash
-	if m.summary = s.summarise(); m.summary.hash != old {
+	if m.summary = sum; sum.hash != old {
 		a.wake(m)
 	}
 }
@@ -217,14 +246,8 @@ func (a *analysis) bodyOf(m *method, l *lowerer) *body {
 	return l.lower(m)
 }
 
-func (a *analysis) depend(caller, callee *method) {
-	if caller.Method != nil {
-		callee.dependents.add(caller)
-	}
-}
-
 func (a *analysis) wake(m *method) {
-	for _, d := range m.dependents.list {
+	for _, d := range m.dependents {
 		if !d.queued && d.blocked == nil {
 			// It waits until the others of its cycle have had their turn.
 			if d.queued = true; d.order <= m.order {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
@@ -55,20 +56,15 @@ func (a *analysis) findDirectCauses(app []method) {
 	for i := range app {
 		m := &app[i]
 		causes[i] = a.directCause(m)
-		keeps := int32(-1)
 		for _, site := range m.Sites {
-			for _, target := range site.Targets {
-				switch callee := &a.methods[target.ID]; {
-				case target.Def == nil:
-					if rule := a.outerOf(target).rule; rule != nil && rule.Keeps {
-						keeps = site.PC
-					}
-				case a.isSure(&site):
-					callee.callers = append(callee.callers, m)
-				}
-			}
-			if keeps == site.PC {
+			outside := outsideTargets(site.Targets)
+			if slices.ContainsFunc(outside, func(t *callgraph.Method) bool { rule := a.outerOf(t).rule; return rule != nil && rule.Keeps }) {
 				a.noteKept(m, site.PC, &kept)
+			}
+			if a.isSure(&site) {
+				for _, target := range site.Targets[:len(site.Targets)-len(outside)] {
+					a.methods[target.ID].callers = append(a.methods[target.ID].callers, m)
+				}
 			}
 		}
 	}
@@ -85,10 +81,22 @@ func (a *analysis) findDirectCauses(app []method) {
 	}
 }
 
+// outsideTargets returns the end of a site's targets, which are not the app's.
+func outsideTargets(targets []*callgraph.Method) []*callgraph.Method {
+	first := len(targets)
+	for first > 0 && targets[first-1].Def == nil {
+		first--
+	}
+	return targets[first:]
+}
+
 func (a *analysis) noteKept(m *method, pc int32, kept *ordered[*callgraph.Method]) {
 	for _, site := range m.Sites {
+		if site.PC != pc || site.Kind != callgraph.Callback || m.Reachable == (len(a.graph.Entries) == 0) {
+			continue
+		}
 		for _, target := range site.Targets {
-			if site.PC == pc && site.Kind == callgraph.Callback && target.Def != nil && a.hooks[selector(target)] == nil {
+			if name := selector(target); target.Def != nil && (strings.HasPrefix(name, "compare(") || strings.HasPrefix(name, "apply")) {
 				kept.add(target)
 			}
 		}
@@ -119,13 +127,9 @@ func (a *analysis) directCause(m *method) *cause {
 		if site.Kind == callgraph.Callback {
 			continue
 		}
-		for _, target := range site.Targets {
-			if target.Def == nil {
-				if c := a.outerOf(target).cause; c != nil && c.strength == always {
-					return c
-				}
-			} else if site.Kind == callgraph.Virtual && target.Def.Access&dexfmt.Static != 0 {
-				unknown = a.causeOf("a lambda made by invoke-custom", unseen, always)
+		for _, target := range outsideTargets(site.Targets) {
+			if c := a.outerOf(target).cause; c != nil && c.strength == always {
+				return c
 			}
 		}
 		if site.Unknown != "" && unknown == nil {

@@ -22,6 +22,7 @@ type body struct {
 	signature
 	steps     []step
 	variables variable
+	loops     bool
 	// used reports for each parameter whether the code looks at it.
 	used []bool
 	// surely lists the fields of this, and the static ones, that are written before anything can go wrong or read them.

@@ -17,11 +17,16 @@ var containerTypes = []string{
 func (s *solver) postpone(p pending, others set) {
 	switch s.mode {
 	case deferring:
-		s.pending.add(p)
-		for _, p.arg = range others {
-			if !p.arg.typ.value {
-				s.pending.add(p)
+		if s.grain == coarse {
+			if p.typ = s.object; p.site != nil {
+				p.site = s.anySite(p.hook)
 			}
+		}
+		if s.pending.add(p); len(others) > 0 {
+			if s.arguments == nil {
+				s.arguments = map[pending]set{}
+			}
+			s.arguments[p] = s.arguments[p].union(others)
 		}
 		return
 	case lenient:
@@ -43,17 +48,31 @@ func (s *solver) postpone(p pending, others set) {
 		if s.solveMerged(m); m.blocked != nil {
 			s.block(m.blocked)
 		} else {
+			s.method.calls.add(m)
 			s.apply(m, []set{on, others})
 		}
 		return
 	}
-	p.on = on[0]
-	if slices.Contains(s.running, p) {
-		return
+	for _, n := range on {
+		if s.firstVisitOf(visit{pending: pending{on: n}, merged: m}, others) {
+			s.enterEach(m.stands, on, others)
+			return
+		}
 	}
-	s.running = append(s.running, p)
-	s.enterEach(m.stands, on, others)
-	s.running = s.running[:len(s.running)-1]
+}
+
+// anySite returns a site that stands for every call of a hook by the app's code.
+func (a *analysis) anySite(h *hook) *callgraph.Site {
+	if h.anySite == nil {
+		var targets ordered[*callgraph.Method]
+		for _, class := range a.object.below {
+			if m := class.virtuals()[h.selector]; m != nil && (class.app.Instantiated || len(a.graph.Entries) == 0) {
+				targets.add(m)
+			}
+		}
+		h.anySite = &callgraph.Site{Targets: targets.list}
+	}
+	return h.anySite
 }
 
 func (s *solver) enterEach(targets []*callgraph.Method, on, others set) {
@@ -101,9 +120,9 @@ func (a *analysis) solveMerged(m *method) {
 	}
 	s := &solver{objects: objects{analysis: a}, method: m, mode: closing}
 	s.body = &body{signature: signature{params: []*typ{a.object, a.object}}, variables: firstParam + 2}
-	s.begin(0)
+	s.begin(coarse)
 	for version := 0; version != s.version && s.stop == nil; {
-		version = s.version
+		version = s.nextRound()
 		s.enterEach(m.stands, s.reach(s.vars[firstParam]), s.reach(s.vars[firstParam+1]))
 	}
 	if m.blocked = s.stop; m.blocked == nil {
@@ -119,10 +138,14 @@ func (s *solver) closed(m *method) (summary, *block) {
 	sig := m.signatureIn(s.analysis)
 	s.method, s.mode = m, merging
 	s.body = &body{signature: *sig, variables: firstParam + variable(len(sig.params))}
-	s.begin(m.limit)
-	for version := 0; version != s.version && s.stop == nil; {
-		version = s.version
-		s.applyOwn()
+	for g := m.grain; ; g++ {
+		s.begin(g)
+		for version := 0; version != s.version && s.stop == nil && !s.exhausted(); {
+			version = s.nextRound()
+			s.applyOwn()
+		}
+		if s.stop != nil || !s.exhausted() {
+			return s.summarise(), s.stop
+		}
 	}
-	return s.summarise(), s.stop
 }

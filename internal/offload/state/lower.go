@@ -56,6 +56,8 @@ func (l *lowerer) lower(m *method) *body {
 	l.firstInsn = l.variables
 	l.variables += variable(len(l.code.Insns))
 	doomed := l.doomedBlocks()
+	loops, _ := l.flow.Loops()
+	l.loops = len(loops) > 0
 	for l.emitting, l.more = false, len(l.flow.Order) > 1 || len(l.flow.Blocks[0].Succs) > 0; ; {
 		l.emitting, l.more = !l.more, false
 		for _, b := range l.flow.Order {
@@ -184,7 +186,12 @@ func (l *lowerer) emit(in *dexfmt.Insn, v variable) {
 	case op == dexfmt.CheckCast:
 		l.add(step{op: opCopy, to: v, from: reg(0), typ: named()})
 	case op == dexfmt.NewInstance || op == dexfmt.NewArray:
-		l.add(step{op: opNew, to: v, node: l.newNode(node{kind: made, typ: named()})})
+		t := named()
+		l.add(step{op: opNew, to: v, node: l.newNode(node{kind: made, typ: t})})
+		// A finalizer runs on the server too. It may warn of a leak, as code that is about to throw may.
+		if m := t.virtuals()["finalize()V"]; m != nil {
+			l.steps = append(l.steps, step{op: opCall, throwing: true, call: &call{args: []variable{v}, targets: []*callgraph.Method{m}}})
+		}
 	case op == dexfmt.FilledNewArray || op == dexfmt.FilledNewArrayRange:
 		l.add(step{op: opNew, to: v, node: l.newNode(node{kind: made, typ: named()})})
 		for i := range int(in.Args) {

@@ -21,13 +21,19 @@ type node struct {
 	step   *field
 	// root is the static field at which a path starts, or nil.
 	root *field
+	// star caches [analysis.star].
+	star *node
+	// mark is that of the last search that came by.
+	mark int32
 }
 
-type nodeKind uint8
+type nodeKind int32
 
 const (
 	made     nodeKind = iota // by the app, of exactly its type
 	given                    // made by the platform, of its type or one below
+	mixed                    // any new object, in a method that is too tangled to tell them apart
+	constant                 // immutable, and reached from a final static field, which stands for all that is read of it
 	param                    // a parameter
 	statics                  // the one object whose fields are the static fields
 	stepped                  // a field or the content of its parent
@@ -116,22 +122,10 @@ func (a *analysis) star(n *node) *node {
 	if n.kind == anything || n.typ.value || n.typ.elem != nil && n.typ.elem.value {
 		return n
 	}
-	return a.intern(nodeKey{anything, n.id, 0}, node{typ: a.object, parent: n, depth: n.depth, root: n.root})
-}
-
-// child returns the node for a field of an outside object. Past the limit, or round a recursive type, that is a star.
-func (a *analysis) child(n *node, f *field, limit uint8) *node {
-	if n.kind == anything {
-		return n
+	if n.star == nil {
+		n.star = a.newNode(node{kind: anything, typ: a.object, parent: n, depth: n.depth, root: n.root})
 	}
-	t := a.stepType(n, f)
-	next := node{typ: t, parent: n, step: f, depth: n.depth + 1, root: n.root}
-	if n.kind == statics {
-		next.depth, next.root = 0, f
-	} else if flat := t.elem != nil && t.elem.primitive(); n.depth >= limit && !flat || a.recurs(n, f) {
-		return a.star(n)
-	}
-	return a.intern(nodeKey{stepped, n.id, f.id}, next)
+	return n.star
 }
 
 func (a *analysis) stepType(n *node, f *field) *typ {
@@ -177,7 +171,24 @@ func (a *analysis) has(n *node, f *field) bool {
 	case f.owner != nil:
 		return a.mayBe(n, f.owner)
 	}
-	return !n.typ.value && (n.typ.app == nil || a.extendsPlatform(n.typ))
+	return f == a.whatever || !n.typ.value && (n.typ.app == nil || a.extendsPlatform(n.typ))
+}
+
+// A search collects nodes, each once. Only one can be under way.
+type search struct {
+	list []*node
+	mark int32
+}
+
+func (a *analysis) newSearch() search {
+	a.marks++
+	return search{mark: a.marks}
+}
+
+func (s *search) add(n *node) {
+	if n.mark != s.mark {
+		n.mark, s.list = s.mark, append(s.list, n)
+	}
 }
 
 // A set holds nodes in the order of their ids. It is never changed in place.

@@ -101,8 +101,8 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 		if c.result == nil || c.result.typ != o.result && len(c.targets) == 1 {
 			c.result = s.newNode(node{kind: given, typ: o.result})
 		}
-		if p.fresh = (set{c.result}); c.result.typ != o.result {
-			p.fresh = set{s.anyNew(given, o.result)}
+		if p.fresh = (set{s.blur(c.result)}); c.result.typ != o.result {
+			p.fresh = set{s.blur(s.anyNew(given, o.result))}
 		}
 	}
 	if o.rule.Remade != "" {
@@ -217,14 +217,30 @@ func (p *platformCall) callOverrides() {
 	var work []handover
 	for i, nodes := range p.args {
 		t := p.params[i]
-		if t.platform == nil || t.platform.Final || t.value || t == p.object || i == 0 && p.selector == "<init>()V" {
+		if t.platform == nil || t.platform.Final || t.value || t == p.object || i == 0 && p.selector == "<init>()V" && p.rule.Overrides == nil {
 			continue
 		}
 		for _, n := range nodes {
-			work = append(work, handover{on: n, typ: t, operand: true, receiver: i == 0 && p.call.site != nil})
+			work = append(work, handover{on: n, typ: t, operand: true, looks: !p.mayChange(i), receiver: i == 0 && p.call.site != nil})
 		}
 	}
 	p.answers = p.callAll(work, p)
+}
+
+// mayChange reports whether the call changes an operand, or makes a view through which it can be changed.
+func (o *outer) mayChange(at int) bool {
+	is := func(x rules.Operand) bool {
+		return x.Index == at-1 && x.Index >= rules.This || x.Index == rules.Args && at > 0
+	}
+	return slices.ContainsFunc(o.rule.Effects, func(e rules.Effect) bool {
+		switch e.Verb {
+		case rules.Holds:
+			return is(e.Into)
+		case rules.Writes, rules.Views, rules.Wraps:
+			return slices.ContainsFunc(e.On, is)
+		}
+		return false
+	})
 }
 
 // harmless reports whether an outside object is safe to use in spite of a rule that wants the call's own.

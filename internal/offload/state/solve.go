@@ -3,6 +3,7 @@ package state
 import (
 	"slices"
 
+	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
 )
 
@@ -15,6 +16,8 @@ type summary struct {
 	// origins is parallel to needs.
 	origins []origin
 	pending []pending
+	// arguments is parallel to pending.
+	arguments []set
 	// hash tells whether two summaries of a method differ.
 	hash uint64
 }
@@ -44,6 +47,8 @@ type solver struct {
 	needs   ordered[need]
 	origins []origin
 	pending ordered[pending]
+	// arguments has those of each pending callback.
+	arguments map[pending]set
 	// throwing is that of the current step.
 	throwing bool
 	mode     mode
@@ -51,8 +56,9 @@ type solver struct {
 	stop *block
 	// memo holds what the callee's nodes are in the caller, during [solver.apply].
 	memo map[*node]set
-	// running holds the callbacks that are being applied, to end their recursion.
-	running []pending
+	// visited holds the arguments with which each callback has been applied in this round.
+	visited map[visit]set
+	applied map[visit]*application
 }
 
 type mode uint8
@@ -64,25 +70,39 @@ const (
 	lenient               // goes on past what blocks, only to find which static objects change
 )
 
-// Bounds on the length of paths, and on the size of a summary or a variable before that length is cut.
+// Bounds on a summary's lists, and on the work of finding it, before a coarser grain is tried.
 const (
-	maxDepth   = 5
-	maxEffects = 400
-	maxNodes   = 48
+	maxEffects  = 500
+	maxEdges    = 250
+	maxPending  = 60
+	baseWork    = 20000
+	workPerStep = 100
 )
 
-// solve runs a body's steps until nothing changes, with paths as long as the bounds allow.
-func (s *solver) solve(m *method, b *body, how mode) {
+// solve runs a body's steps until nothing changes, at the finest grain that the bounds allow. It returns the summary,
+// unless the method is blocked.
+func (s *solver) solve(m *method, b *body, how mode) summary {
 	s.method, s.body, s.mode = m, b, how
-	for !s.attempt(m.limit) {
-		m.limit = m.limit * 2 / 3
+	for ; ; m.grain++ {
+		finished := s.attempt(m.grain)
+		if s.stop != nil {
+			return summary{}
+		}
+		if !finished {
+			continue
+		}
+		if sum := s.summarise(); m.grain == coarse || len(sum.edges) <= maxEdges || m.isInit() {
+			return sum
+		}
 	}
 }
 
-func (s *solver) begin(limit uint8) {
-	s.reset(limit)
+func (s *solver) begin(g grain) {
+	s.reset(g)
+	s.repeats = s.body.loops || s.method.rounds > 1 || g > fine
 	s.needs.reset()
 	s.pending.reset()
+	s.arguments = nil
 	s.origins, s.stop, s.throwing = s.origins[:0], nil, false
 	s.vars = append(s.vars[:0], make([]set, s.body.variables)...)
 	s.vars[staticsVar] = s.statics
@@ -92,13 +112,13 @@ func (s *solver) begin(limit uint8) {
 		case t.value:
 			s.vars[firstParam+variable(i)] = set{s.anyNew(given, t)}
 		default:
-			s.vars[firstParam+variable(i)] = set{s.paramNode(i, t)}
+			s.vars[firstParam+variable(i)] = set{s.blur(s.paramNode(i, t))}
 		}
 	}
 }
 
-func (s *solver) attempt(limit uint8) bool {
-	s.begin(limit)
+func (s *solver) attempt(g grain) bool {
+	s.begin(g)
 	steps := s.body.steps
 	for i := range steps {
 		if steps[i].stamp = -1; steps[i].call != nil {
@@ -106,7 +126,7 @@ func (s *solver) attempt(limit uint8) bool {
 		}
 	}
 	for version := 0; s.changed || version != s.version; {
-		s.changed, version = false, s.version
+		version = s.nextRound()
 		if s.method.rounds > accumulateAfter && s.mode <= closing {
 			s.applyOwn()
 		}
@@ -116,7 +136,7 @@ func (s *solver) attempt(limit uint8) bool {
 			if s.stop != nil {
 				return true
 			}
-			if limit > 0 && (len(s.vars[st.to]) > maxNodes && s.hasLongPaths(s.vars[st.to]) || s.tooLarge()) {
+			if s.exhausted() {
 				return false
 			}
 		}
@@ -129,18 +149,16 @@ func (s *solver) attempt(limit uint8) bool {
 	return true
 }
 
-func (s *solver) hasLongPaths(nodes set) bool {
-	long := 0
-	for _, n := range nodes {
-		if n.depth > 0 {
-			long++
-		}
-	}
-	return long > maxNodes
+// nextRound starts a pass over the steps, and returns the version of the heap.
+func (s *solver) nextRound() int {
+	s.changed, s.visited, s.applied = false, nil, nil
+	return s.version
 }
 
-func (s *solver) tooLarge() bool {
-	return len(s.effects.list) > maxEffects || len(s.stores.list) > maxEffects || len(s.pending.list) > maxEffects
+// exhausted reports whether the attempt is past its bounds. Its loops then end early, and it is thrown away.
+func (s *solver) exhausted() bool {
+	return s.grain != coarse && (s.work > baseWork+workPerStep*len(s.body.steps) || len(s.pending.list) > maxPending ||
+		depths[s.grain] > 0 && len(s.effects.list) > maxEffects+len(s.body.steps))
 }
 
 // applyOwn adds the method's last summary to the one being made.
@@ -175,7 +193,7 @@ func (s *solver) run(st *step) {
 	case opCopy:
 		s.flow(st.to, s.cast(s.vars[st.from], st.typ))
 	case opNew:
-		s.flow(st.to, set{st.node})
+		s.flow(st.to, set{s.blur(st.node)})
 	case opLoad:
 		s.flow(st.to, s.load(base, st.field))
 	case opStore:
@@ -198,11 +216,22 @@ func (s *solver) cast(nodes set, t *typ) set {
 	}
 	nodes = s.only(nodes, t)
 	// The platform can find an enum's constants by itself, as Enum.valueOf and EnumSet.allOf do.
-	if t.app != nil && t.is(s.enum) && !s.immutable(t) && slices.ContainsFunc(nodes, func(n *node) bool { return n.kind == given }) {
-		for _, f := range t.app.Fields {
-			if f := s.fieldOf(f); f.static && f.final && f.typ == t {
-				nodes = nodes.union(s.load(s.statics, f))
-			}
+	if t.app != nil && t.is(s.enum) && !s.immutable(t) && slices.ContainsFunc(nodes, func(n *node) bool { return n.kind == given || n.kind == mixed }) {
+		nodes = nodes.union(s.constantsOf(t))
+	}
+	return nodes
+}
+
+// constantsOf returns an enum's constants, by way of the array of them if it still has one.
+func (s *solver) constantsOf(t *typ) (nodes set) {
+	for _, of := range t.app.Fields {
+		if f := s.fieldOf(of); f.static && f.typ.elem == t && of.Def.Access&dexfmt.Synthetic != 0 {
+			return s.load(s.load(s.statics, f), s.content)
+		}
+	}
+	for _, of := range t.app.Fields {
+		if f := s.fieldOf(of); f.static && f.typ == t {
+			nodes = nodes.union(s.load(s.statics, f))
 		}
 	}
 	return nodes
@@ -228,8 +257,8 @@ func (s *solver) block(b *block) {
 func (s *solver) own(nodes set, t *typ, c *cause, from origin) {
 	for _, n := range nodes {
 		switch {
-		case n.typ.value && c == s.locks:
-			// Strings, classes and boxes are shared by the whole process.
+		case n.typ.value && c == s.locks, n.kind == constant && c.reason != files && c.reason != unseen && s.mayBe(n, t):
+			// Strings, classes, boxes and constants are shared by the whole process.
 			s.require(need{cause: c}, from)
 		case n.outside() && (n.kind == statics || s.mayBe(n, t) && !s.harmless(n, c)):
 			s.require(need{n, t, c}, from)
@@ -238,6 +267,9 @@ func (s *solver) own(nodes set, t *typ, c *cause, from origin) {
 }
 
 func (s *solver) require(n need, from origin) {
+	if s.grain == coarse && n.on != nil {
+		n.typ = s.object
+	}
 	// One cause for each object and reason is enough, and keeps summaries small.
 	at := slices.IndexFunc(s.needs.list, func(old need) bool {
 		return old.on == n.on && old.typ == n.typ && old.cause.reason == n.cause.reason && old.cause.strength == n.cause.strength
@@ -253,6 +285,9 @@ func (s *solver) call(c *call) set {
 	args := make([]set, len(c.args))
 	for i, v := range c.args {
 		args[i] = s.vars[v]
+	}
+	if s.mode == lenient && !s.concernsStatics(c, args) {
+		return s.lose(args)
 	}
 	receivers := args[0]
 	var result set
@@ -270,6 +305,8 @@ func (s *solver) call(c *call) set {
 		case target.Def == nil:
 			result = result.union(s.callPlatform(c, target, args))
 		case h != nil:
+		case c.site != nil && target.Def.Access&dexfmt.Static != 0:
+			s.hit(s.causeOf("a lambda made by invoke-custom", unseen, always), origin{})
 		case c.site != nil && len(c.targets) > 1:
 			if args[0] = s.receiversOf(target, receivers); len(args[0]) > 0 {
 				result = result.union(s.enter(target, args))
@@ -297,7 +334,12 @@ func (s *solver) receiversOf(target *callgraph.Method, receivers set) set {
 func (s *solver) enter(target *callgraph.Method, args []set) set {
 	m := &s.methods[target.ID]
 	if m.blocked == nil {
-		s.depend(s.method, m)
+		if s.mode != lenient && s.method.calls.add(m) && s.method.Method != nil {
+			m.dependents = append(m.dependents, s.method)
+		}
+		if s.grain == coarse {
+			return s.applyOnce(m, args)
+		}
 		return s.apply(m, args)
 	}
 	if s.mode == lenient {
@@ -307,10 +349,41 @@ func (s *solver) enter(target *callgraph.Method, args []set) set {
 	return nil
 }
 
+// An application is all of a round's calls of one method, taken together.
+type application struct {
+	args   []set
+	result set
+}
+
+// applyOnce applies a summary to the arguments of all calls so far, unless these add none.
+func (s *solver) applyOnce(m *method, args []set) set {
+	key := visit{merged: m, throwing: s.throwing}
+	all := s.applied[key]
+	grew := all == nil
+	if grew {
+		if all = (&application{}); s.applied == nil {
+			s.applied = map[visit]*application{}
+		}
+		s.applied[key] = all
+	}
+	for i, nodes := range args {
+		if i == len(all.args) {
+			all.args = append(all.args, nil)
+		}
+		size := len(all.args[i])
+		all.args[i] = all.args[i].union(nodes)
+		grew = grew || len(all.args[i]) > size
+	}
+	if grew {
+		all.result = all.result.union(s.apply(m, slices.Clone(all.args)))
+	}
+	return all.result
+}
+
 // apply carries a callee's summary over to its arguments, and returns its result.
 func (s *solver) apply(m *method, args []set) set {
 	sum := &m.summary
-	if sum.hash == 0 {
+	if s.work++; sum.hash == 0 || s.exhausted() {
 		return nil
 	}
 	if s.memo == nil || len(s.memo) > 64 {
@@ -340,7 +413,7 @@ func (s *solver) apply(m *method, args []set) set {
 	// Callbacks apply other summaries, so the memo must be done with first.
 	operands := make([][2]set, len(sum.pending))
 	for i, p := range sum.pending {
-		operands[i] = [2]set{s.only(s.resolve(p.on, args), p.typ), s.resolve(p.arg, args)}
+		operands[i] = [2]set{s.only(s.resolve(p.on, args), p.typ), s.resolveAll(sum.arguments[i], args)}
 	}
 	for i, p := range sum.pending {
 		s.callBackAs(operands[i][0], operands[i][1], p.hook, p.site, p.typ)
@@ -351,8 +424,6 @@ func (s *solver) apply(m *method, args []set) set {
 // resolve returns what a node of a callee's summary is here.
 func (s *solver) resolve(n *node, args []set) set {
 	switch {
-	case n == nil:
-		return nil
 	case n.kind == statics:
 		return s.statics
 	case n.kind == param && int(n.param) < len(args):
@@ -366,7 +437,7 @@ func (s *solver) resolve(n *node, args []set) set {
 		case anything:
 			nodes = s.reach(s.resolve(n.parent, args))
 		default:
-			nodes = set{n}
+			nodes = set{s.blur(n)}
 		}
 		s.memo[n] = nodes
 	}

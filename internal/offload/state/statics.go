@@ -19,7 +19,7 @@ type stability struct {
 
 func (a *analysis) findStableStatics(app []method, summaries []summary, s *solver, l *lowerer) *stability {
 	st := &stability{a, map[*field]bool{}, map[*typ]bool{}, map[effect]string{}}
-	wanted, leaks := map[*field]bool{}, make([]bool, len(app))
+	wanted := map[*field]bool{}
 	for i := range app {
 		m, sum := &app[i], &summaries[i]
 		if m.blocked != nil {
@@ -31,10 +31,10 @@ func (a *analysis) findStableStatics(app []method, summaries []summary, s *solve
 				wanted[root] = true
 			}
 		}
-		leaks[i] = slices.ContainsFunc(sum.exposed(slices.Concat(sum.returns, sum.throws)), a.isMutableStatic)
+		m.leaks = slices.ContainsFunc(a.exposed(sum, slices.Concat(sum.returns, sum.throws)), a.isMutableStatic)
 	}
 	for i := range app {
-		if m := &app[i]; m.blocked != nil && m.Def.Units() > 0 && st.meetsStatics(m, wanted, leaks, &l.code) {
+		if m := &app[i]; m.blocked != nil && m.Def.Units() > 0 && st.meetsStatics(m, wanted, &l.code) {
 			st.followBlocked(m, s, l)
 		}
 	}
@@ -43,9 +43,9 @@ func (a *analysis) findStableStatics(app []method, summaries []summary, s *solve
 }
 
 // meetsStatics reports whether a blocked method gets hold of an object that might be remade.
-func (st *stability) meetsStatics(m *method, wanted map[*field]bool, leaks []bool, code *dexfmt.Code) bool {
+func (st *stability) meetsStatics(m *method, wanted map[*field]bool, code *dexfmt.Code) bool {
 	for _, site := range m.Sites {
-		if slices.ContainsFunc(site.Targets, func(t *callgraph.Method) bool { return t.Def != nil && leaks[t.ID] }) {
+		if site.Kind != callgraph.Callback && slices.ContainsFunc(site.Targets, st.leaks) {
 			return true
 		}
 	}
@@ -67,10 +67,16 @@ func (st *stability) followBlocked(m *method, s *solver, l *lowerer) {
 	if b == nil {
 		return
 	}
-	m.limit = 1
-	s.solve(m, b, lenient)
-	sum := s.summarise()
+	m.grain = fine + 1
+	sum := s.solve(m, b, lenient)
 	st.noteChanges(m, &sum, slices.Concat(sum.returns, sum.throws))
+}
+
+func (a *analysis) leaks(m *callgraph.Method) bool { return a.methods[m.ID].leaks }
+
+// concernsStatics reports whether a call is given a static object, or returns one.
+func (s *solver) concernsStatics(c *call, args []set) bool {
+	return slices.ContainsFunc(c.targets, s.leaks) || slices.ContainsFunc(s.kept(slices.Concat(args...)), s.isMutableStatic)
 }
 
 // lose stands for a call that is not followed, in lenient mode: it may keep its arguments, and return anything.
@@ -81,7 +87,8 @@ func (s *solver) lose(args []set) set {
 	const noParameter = 255
 	elsewhere := set{s.star(s.paramNode(noParameter, s.object))}
 	for _, nodes := range args {
-		s.link(elsewhere, s.wrapped, nodes)
+		s.link(elsewhere, s.function, nodes)
+		s.link(slices.DeleteFunc(slices.Clone(nodes), (*node).outside), s.whatever, elsewhere)
 	}
 	return elsewhere
 }
@@ -94,15 +101,15 @@ func (a *analysis) isMutableStatic(n *node) bool {
 }
 
 // exposed returns some nodes of a summary, with all that they reach through new objects.
-func (sum *summary) exposed(roots []*node) []*node {
-	var seen ordered[*node]
+func (a *analysis) exposed(sum *summary, roots []*node) []*node {
+	seen := a.newSearch()
 	for _, n := range roots {
 		seen.add(n)
 	}
 	for size := 0; size != len(seen.list); {
 		size = len(seen.list)
 		for _, e := range sum.edges {
-			if !e.from.outside() && slices.Contains(seen.list, e.from) {
+			if !e.from.outside() && e.from.mark == seen.mark {
 				seen.add(e.to)
 			}
 		}
@@ -119,18 +126,22 @@ func (st *stability) noteChanges(m *method, sum *summary, lost []*node) {
 			st.changed[root] = true
 		}
 	}
+	var built []*node
 	for _, e := range sum.edges {
-		if e.from.outside() && (e.from.kind == statics && foreign(e.field) || e.from.kind != statics && (e.from.root == nil || foreign(e.from.root))) {
+		switch root := (effect{on: e.from, field: e.field}).root(); {
+		case !e.from.outside():
+		case root == nil || foreign(root):
 			lost = append(lost, e.to)
-		} else if e.from.outside() {
-			for _, n := range sum.exposed([]*node{e.to}) {
-				if st.isMutableStatic(n) && foreign(n.root) {
-					st.changed[n.root] = true
-				}
-			}
+		default:
+			built = append(built, e.to)
 		}
 	}
-	for _, n := range sum.exposed(lost) {
+	for _, n := range st.exposed(sum, built) {
+		if st.isMutableStatic(n) && foreign(n.root) {
+			st.changed[n.root] = true
+		}
+	}
+	for _, n := range st.exposed(sum, lost) {
 		if st.isMutableStatic(n) {
 			st.changed[n.root] = true
 		}

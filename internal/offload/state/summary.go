@@ -6,7 +6,7 @@ import "slices"
 // objects of a type.
 func (s *solver) summarise() summary {
 	public := func(n *node) *node {
-		if n == nil || n.outside() {
+		if n.outside() {
 			return n
 		}
 		return s.anyNew(n.kind, n.typ)
@@ -25,7 +25,7 @@ func (s *solver) summarise() summary {
 	escaping := slices.Clone(s.vars[returned])
 	for _, n := range s.vars[thrown] {
 		// A handler allows for an exception of the platform's anyway.
-		if n.outside() || n.typ.app != nil || len(s.filled[n]) > 0 {
+		if n.kind > given || n.typ.app != nil || len(s.filled[n]) > 0 {
 			escaping, sum.throws = append(escaping, n), sum.throws.with(public(n))
 		}
 	}
@@ -34,22 +34,19 @@ func (s *solver) summarise() summary {
 		escaping = append(escaping, e.to)
 		edges.add(edge{e.from, e.field, public(e.to)})
 	}
-	var callbacks ordered[pending]
 	for _, p := range s.pending.list {
-		if p.arg != nil {
-			escaping = append(escaping, p.arg)
-		}
-		p.arg = public(p.arg)
-		callbacks.add(p)
+		arguments := s.arguments[p]
+		escaping = append(append(escaping, p.on), arguments...)
+		sum.pending, sum.arguments = append(sum.pending, p), append(sum.arguments, publicSet(arguments))
 	}
 	for _, n := range s.kept(escaping) {
 		for _, f := range s.filled[n] {
-			for _, to := range s.slots[slot{n, f}] {
+			for _, to := range s.slots[slotOf(n, f)] {
 				edges.add(edge{public(n), f, public(to)})
 			}
 		}
 	}
-	sum.edges, sum.pending = edges.list, callbacks.list
+	sum.edges = edges.list
 	sum.hash = sum.digest()
 	return sum
 }
@@ -93,12 +90,15 @@ func (sum *summary) digest() (total uint64) {
 		}
 		add(6, id(n.on), t, int32(n.cause.strength), int32(n.cause.reason[0])<<8|int32(len(n.cause.reason)))
 	}
-	for _, p := range sum.pending {
+	for i, p := range sum.pending {
 		var site int32
 		if p.site != nil {
 			site = p.site.PC<<12 + int32(len(p.site.Targets))
 		}
-		add(7, p.on.id, id(p.arg), p.typ.id, p.hook.id, site)
+		add(7, p.on.id, p.typ.id, p.hook.id, site)
+		for _, n := range sum.arguments[i] {
+			add(8, p.on.id, p.hook.id, n.id)
+		}
 	}
 	if total == 0 && len(sum.effects)+len(sum.edges)+len(sum.returns)+len(sum.throws)+len(sum.needs)+len(sum.pending) > 0 {
 		return 1
