@@ -64,19 +64,27 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 	if j.extract != "" && atomicfile.Same(j.extract, j.output) {
 		return usagef("--extract and --output both name %s", j.extract)
 	}
+	inputs := slices.Concat(args, j.analysis.Rules, j.recordings)
+	if j.mapping != "" {
+		inputs = append(inputs, j.mapping)
+	}
+	// The zip is written first, and must not outlive a refusal of the report.
+	if j.extract != "" && j.output != "" {
+		if err := atomicfile.Check(j.output, inputs); err != nil {
+			return err
+		}
+	}
 	app, err := apk.Open(args...)
 	if err != nil {
 		return err
 	}
 	defer app.Close()
 	options := write.Options{Title: filepath.Base(args[0]), Methods: methods, Top: int(j.top)}
-	inputs := slices.Concat(args, j.analysis.Rules, j.recordings)
 	if j.mapping != "" {
 		if options.Mapping, err = report.ReadMapping(j.mapping, app); err != nil {
 			return err
 		}
 		warn(options.Mapping.Warnings()...)
-		inputs = append(inputs, j.mapping)
 	}
 	graph, err := j.build(ctx, app, &options)
 	if err != nil {

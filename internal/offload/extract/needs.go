@@ -128,8 +128,9 @@ func (n *needs) keepClass(c *callgraph.Class) {
 	}
 	switch {
 	case c.Def.Access&dexfmt.Enum != 0: // Constants are found by name, for which the platform calls values.
-		n.keepCode(c.Init)
-		n.keepCode(n.graph.Method(c.Name + "->values()[" + c.Name))
+		if n.keepCode(c.Init); n.code[c.Init] {
+			n.keepCode(n.graph.Method(c.Name + "->values()[" + c.Name))
+		}
 	case c.Def.Access&dexfmt.AnnotationType != 0:
 		for _, m := range c.Methods {
 			if m != c.Init {

@@ -1,15 +1,19 @@
 package rank
 
 import (
+	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/dexwright/dexwright/internal/offload/statepath"
+	"github.com/dexwright/dexwright/testapks"
 	"github.com/dexwright/dexwright/testapks/planned"
 )
 
@@ -57,4 +61,41 @@ func TestRoots(t *testing.T) {
 		expectOrder(t, roots, "neverRun", "twoLoops", "callsInLoop", "oneLoop", "overArray", "outer", "straight", "deadCallee")
 		expectOrder(t, roots, "recursive", "oneLoop")
 	})
+	t.Run("by a recording", func(t *testing.T) {
+		measured := Roots(planned.Recorded(t, program, "Main"))
+		expectOrder(t, measured, "oneLoop", "callsInLoop", "twoLoops", "straight", "neverRun", "deadCallee")
+
+		// ART counts the instructions. Of inner's 42 calls, callsInLoop makes 40.
+		counts := filepath.Join(t.TempDir(), "counts.tsv")
+		testapks.Run(t, "artrun", "--count", counts, "-cp", program, "Main")
+		ran := instructions(t, counts)
+		for name, want := range map[string]Root{
+			"oneLoop":     {Calls: 3, Work: ran["oneLoop"] / 3},
+			"recursive":   {Calls: 3, Work: ran["recursive"] / 3},
+			"callsInLoop": {Calls: 2, Work: (ran["callsInLoop"] + ran["inner"]*40/42) / 2},
+		} {
+			if got := measured[slices.Index(names(measured), name)]; got.Calls != want.Calls || math.Abs(got.Work-want.Work) > 1e-6 {
+				t.Errorf("%s has %d calls of %v instructions, want %d of %v", name, got.Calls, got.Work, want.Calls, want.Work)
+			}
+		}
+	})
+}
+
+// instructions sums a file of artrun --count by the methods' plain names.
+func instructions(t *testing.T, path string) map[string]float64 {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	sums := map[string]float64{}
+	for line := range strings.Lines(string(text)) {
+		columns := strings.Fields(line)
+		count, err := strconv.ParseFloat(columns[2], 64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, name, _ := statepath.Member(columns[0])
+		sums[name] += count
+	}
+	return sums
 }
