@@ -48,11 +48,18 @@ type analysis struct {
 	mixed                        *node
 	fieldCount, nodeCount, marks int32
 
-	memberRules   map[string]*rules.Rule
-	causes        map[cause]*cause
-	locks         *cause
-	hooks         map[string]*hook
-	hooksByWord   map[string][]*hook
+	memberRules map[string]*rules.Rule
+	causes      map[cause]*cause
+	locks       *cause
+	hooks       map[string]*hook
+	hooksByWord map[string][]*hook
+	// These hooks stand for several methods: the functions that an object was made with, what equals calls on the other
+	// collection, and what reading or changing a view calls on the app's collection behind it.
+	keptHook, inspect, lookThrough, changeThrough *hook
+	// views holds those methods, by the type of the view.
+	views []view
+	// mapsFiles reports whether a buffer can be a file.
+	mapsFiles     bool
 	keptFunctions []*callgraph.Method
 	merged        map[pending]*method
 }
@@ -107,6 +114,11 @@ func (m *method) callees() []*callgraph.Method {
 	return list
 }
 
+// isDead reports whether the app has entry points, and none leads to a method.
+func (a *analysis) isDead(m *method) bool {
+	return m.Method != nil && !m.Reachable && len(a.graph.Entries) > 0
+}
+
 func (m *method) isInit() bool { return m.Class.Init == m.Method }
 
 // A method that keeps being solved again gets shorter paths, and at last keeps its old summary too, which ends the iteration.
@@ -119,6 +131,7 @@ const (
 func Analyze(ctx context.Context, g *callgraph.Graph, r *rules.Set) ([]Result, error) {
 	a := newAnalysis(g, r)
 	app := a.appMethods()
+	a.findHidden(app)
 	a.findDirectCauses(app)
 	a.orderMethods(app)
 	s, l := &solver{objects: objects{analysis: a}}, &lowerer{analysis: a}
@@ -134,7 +147,7 @@ func Analyze(ctx context.Context, g *callgraph.Graph, r *rules.Set) ([]Result, e
 	results := make([]Result, len(app))
 	a.findChains(app, results)
 	summaries := a.judge(app, s, results)
-	st := a.findStableStatics(app, summaries, s, l)
+	st := a.findStableStatics(app, summaries, results, s, l)
 	for i := range app {
 		if app[i].blocked == nil {
 			results[i].Calls = app[i].callees()

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/dexwright/dexwright/dexfmt"
@@ -51,16 +50,12 @@ type block struct {
 
 // findDirectCauses blocks what the graph alone shows to be blocked, which spares most methods from being solved.
 func (a *analysis) findDirectCauses(app []method) {
-	var kept ordered[*callgraph.Method]
 	causes := make([]*cause, len(app))
 	for i := range app {
 		m := &app[i]
 		causes[i] = a.directCause(m)
 		for _, site := range m.Sites {
 			outside := outsideTargets(site.Targets)
-			if slices.ContainsFunc(outside, func(t *callgraph.Method) bool { rule := a.outerOf(t).rule; return rule != nil && rule.Keeps }) {
-				a.noteKept(m, site.PC, &kept)
-			}
 			if a.isSure(&site) {
 				for _, target := range site.Targets[:len(site.Targets)-len(outside)] {
 					a.methods[target.ID].callers = append(a.methods[target.ID].callers, m)
@@ -68,7 +63,6 @@ func (a *analysis) findDirectCauses(app []method) {
 			}
 		}
 	}
-	a.keptFunctions = kept.list
 	for i, c := range causes {
 		if c != nil {
 			app[i].blocked = &block{cause: c}
@@ -88,19 +82,6 @@ func outsideTargets(targets []*callgraph.Method) []*callgraph.Method {
 		first--
 	}
 	return targets[first:]
-}
-
-func (a *analysis) noteKept(m *method, pc int32, kept *ordered[*callgraph.Method]) {
-	for _, site := range m.Sites {
-		if site.PC != pc || site.Kind != callgraph.Callback || m.Reachable == (len(a.graph.Entries) == 0) {
-			continue
-		}
-		for _, target := range site.Targets {
-			if name := selector(target); target.Def != nil && (strings.HasPrefix(name, "compare(") || strings.HasPrefix(name, "apply")) {
-				kept.add(target)
-			}
-		}
-	}
 }
 
 // isSure reports whether a site's targets count whatever the solver finds of its receiver.
@@ -153,13 +134,12 @@ func (a *analysis) markBlocked(m *method, b *block) {
 	}
 }
 
-// judgeInit returns what blocks the class initialiser that was just solved. No caller can excuse it, and since both
-// machines run it, it may change only its own class. No other thread can see that class's objects yet.
+// judgeInit returns what keeps a server from even starting the class initialiser that was just solved. Both machines
+// may run it, so it may change only its own class.
 func (s *solver) judgeInit() *block {
 	class := s.method.owner
 	for _, n := range s.needs.list {
-		if n.on == nil || n.on.kind == statics && !slices.ContainsFunc(class.app.Fields, func(f *callgraph.Field) bool { return n.cause.text == "volatile "+f.Name }) ||
-			n.on.root != nil && n.on.root.owner != class {
+		if n.isForeign(class) && n.on != nil && (n.cause.reason == files || n.cause.reason == unseen) {
 			return &block{cause: n.cause}
 		}
 	}
@@ -169,6 +149,14 @@ func (s *solver) judgeInit() *block {
 		}
 	}
 	return nil
+}
+
+// isForeign reports whether a need of a class's initialiser is about more than that class, which no other thread sees yet.
+func (n need) isForeign(class *typ) bool {
+	if n.on != nil && n.on.kind == statics {
+		return !strings.HasPrefix(n.cause.text, "volatile "+class.name)
+	}
+	return n.on == nil || n.on.root == nil || n.on.root.owner != class
 }
 
 // root returns the static field at which an effect's path starts, or nil.
@@ -237,15 +225,13 @@ func (a *analysis) judge(app []method, s *solver, results []Result) []summary {
 			r.Next, r.Cause, r.Reason = stop.next.Method, results[stop.next.ID].Cause, results[stop.next.ID].Reason
 		case stop != nil:
 			r.setCause(stop.cause)
-		case len(sum.needs) > 0 && !m.isInit():
-			best := 0
-			for j, o := range sum.origins {
-				if o.distance < sum.origins[best].distance {
-					best = j
+		default:
+			for j, n := range sum.needs {
+				if (!m.isInit() || n.isForeign(m.owner)) && (r.Reason == "" || sum.origins[j].distance < nearest[i].distance) {
+					r.setCause(n.cause)
+					nearest[i] = sum.origins[j]
 				}
 			}
-			r.setCause(sum.needs[best].cause)
-			nearest[i] = sum.origins[best]
 		}
 	}
 	for i, o := range nearest {

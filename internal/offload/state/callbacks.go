@@ -10,7 +10,7 @@ import (
 // A hook is a method that the platform calls on objects of any class.
 type hook struct {
 	id int32
-	// selector is "" for the hook that runs the functions that an object was made with.
+	// selector is "" if it stands for several methods.
 	selector string
 	// binary reports whether it takes another object, and identity whether the version in Object gives away an address.
 	binary, identity bool
@@ -33,10 +33,12 @@ func (a *analysis) makeHooks() {
 	toString := &hook{id: 4, selector: "toString()Ljava/lang/String;", identity: true}
 	compareTo := &hook{id: 5, selector: "compareTo(Ljava/lang/Object;)I", binary: true}
 	a.hooks = map[string]*hook{hashCode.selector: hashCode, equals.selector: equals, toString.selector: toString}
+	a.inspect, a.lookThrough, a.changeThrough = &hook{id: 8}, &hook{id: 9}, &hook{id: 10, binary: true}
+	a.keptHook = &hook{id: 6, binary: true}
 	a.hooksByWord = map[string][]*hook{
 		"hashCode": {hashCode}, "equals": {equals}, "toString": {toString}, "compareTo": {compareTo},
 		"format": {toString, {id: 7, selector: "formatTo(Ljava/util/Formatter;III)V"}},
-		"key":    {key, equals}, "kept": {{id: 6, binary: true}},
+		"key":    {key, equals}, "kept": {a.keptHook},
 	}
 }
 
@@ -47,7 +49,7 @@ func (s *solver) callBack(on, others set, h *hook, site *callgraph.Site) {
 // callBackAs calls a hook on objects that are known to have a type.
 func (s *solver) callBackAs(on, others set, h *hook, site *callgraph.Site, t *typ) {
 	if h.selector == "" {
-		s.callKept(on, others, h, t)
+		s.callSeveral(on, others, h, t)
 		return
 	}
 	for _, n := range on {
@@ -101,6 +103,9 @@ func (s *solver) firstVisitOf(key visit, others set) bool {
 
 // callBackContent is what a hook does on a platform object: the same on all that it holds.
 func (s *solver) callBackContent(n *node, others set, h *hook) {
+	if h == s.hooksByWord["equals"][0] && n.typ.elem == nil {
+		s.callSeveral(others, nil, s.inspect, s.object)
+	}
 	if h.binary {
 		others = others.union(s.load(s.containers(others), s.content))
 	}
@@ -185,24 +190,4 @@ func (a *analysis) overridden(class *typ, m *callgraph.Method) bool {
 	actual := class.virtuals()[selector(m)]
 	return actual != nil && actual != m && m.Def.Access&(dexfmt.Public|dexfmt.Protected) != 0 &&
 		actual.Class.Def.Access&dexfmt.Interface == 0 && actual.Class.Extends(m.Class)
-}
-
-// callKept runs the functions that platform objects were made with, such as a TreeMap's comparator.
-func (s *solver) callKept(on, others set, h *hook, t *typ) {
-	if len(s.keptFunctions) == 0 {
-		return
-	}
-	for _, n := range s.behind(on, s.viewed, s.wrapped, s.function) {
-		switch {
-		case n.typ.elem != nil || !s.firstVisit(pending{on: n, typ: t, hook: h}, others):
-		case n.typ.app != nil && n.kind != given:
-			for _, m := range s.overrides(handover{on: n}, nil) {
-				if slices.Contains(s.keptFunctions, m) {
-					s.enter(m, []set{{n}, others, others})
-				}
-			}
-		case n.outside() || n.kind == mixed:
-			s.postpone(pending{on: n, typ: t, hook: h}, others)
-		}
-	}
 }

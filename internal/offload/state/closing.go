@@ -32,11 +32,11 @@ func (s *solver) postpone(p pending, others set) {
 	case lenient:
 		return
 	}
-	if p.typ == s.object || p.on.typ.is(p.typ) {
+	if p.typ == s.object && p.on.typ.platform != nil || p.on.typ.is(p.typ) {
 		p.typ = p.on.typ
 	}
 	on, others := s.reach(set{p.on}), s.reach(others)
-	if p.site == nil {
+	if p.site == nil && p.hook != s.inspect {
 		s.touch(on.union(others), s.content, false)
 		if p.hook.identity && p.hook.selector[0] == 'h' && p.typ == s.object && p.on.step != s.content && p.on.kind != anything {
 			s.own(set{p.on}, s.object, s.identityCause(s.object), origin{})
@@ -94,14 +94,22 @@ func (s *solver) mergedFor(p pending) *method {
 	var targets ordered[*callgraph.Method]
 	switch {
 	case p.hook.selector == "":
-		targets.list = s.keptFunctions
+		targets.list = s.hiddenBy(p.hook, p.typ)
 	case p.site != nil:
 		targets.list = slices.DeleteFunc(slices.Clone(p.site.Targets), func(t *callgraph.Method) bool { return t.Def == nil })
 	default:
+		within := p.typ
 		if slices.ContainsFunc(containerTypes, func(name string) bool { t := s.typeOf(name); return p.typ.is(t) || t.is(p.typ) }) {
 			for _, held := range s.graph.Held(p.hook.selector) {
 				targets.add(held)
 			}
+			within = s.object
+		}
+		for _, other := range s.inherited(within, func(class *typ) bool {
+			return class.virtuals()[p.hook.selector] == nil && platformBase(class) != s.object &&
+				(s.isInspected(class) || class.is(s.throwable) && p.hook.selector[0] == 't')
+		}) {
+			targets.add(other)
 		}
 		for _, class := range p.typ.below {
 			if own := class.virtuals()[p.hook.selector]; own != nil && (p.typ != s.object && class.app.Instantiated || len(s.graph.Entries) == 0) {

@@ -22,6 +22,12 @@ type handover struct {
 // callAll applies the app's methods that override those of each object's type, and then those of the objects that they
 // return, such as an iterator. It returns all that they return. The call is nil if a hook caused this.
 func (s *solver) callAll(work []handover, p *platformCall) (answers set) {
+	if s.mode == lenient {
+		if p != nil && len(p.call.handed) > 0 && slices.ContainsFunc(work, func(w handover) bool { return w.on.kind != given && w.on.typ.platform == nil }) {
+			return s.lose(p.args)
+		}
+		return nil
+	}
 	var pool set
 	pooled := false
 	if p != nil {
@@ -96,10 +102,9 @@ func (s *solver) handedAs(n *node, declared *typ) *typ {
 var mutators = strings.Fields(`add addAll addFirst addLast clear compute computeIfAbsent computeIfPresent merge offer poll pop push
 	put putAll putIfAbsent remove removeAll removeIf removeRange replace replaceAll retainAll set setValue sort`)
 
-func (a *analysis) isCollection(t *typ) bool {
-	return slices.ContainsFunc(t.above, func(up *typ) bool {
-		return slices.Contains([]string{"Ljava/util/Collection;", "Ljava/util/Map;", "Ljava/util/Map$Entry;", "Ljava/util/Iterator;"}, up.name)
-	})
+func isMutator(m *callgraph.Method) bool {
+	name, _, _ := strings.Cut(selector(m), "(")
+	return slices.Contains(mutators, name)
 }
 
 // overrides returns the methods that the platform may call on an object that it was handed.
@@ -127,7 +132,7 @@ func (s *solver) overrides(w handover, p *platformCall) []*callgraph.Method {
 			name, _, _ := strings.Cut(selector(m), "(")
 			switch {
 			case p != nil && p.rule.Overrides != nil && !slices.Contains(p.rule.Overrides, name):
-			case w.looks && slices.Contains(mutators, name) && s.isCollection(class):
+			case w.looks && isMutator(m) && class.collection:
 			case p == nil && w.looks && class.is(s.throwable) && !strings.HasSuffix(name, "Message"):
 			default:
 				found.add(m)

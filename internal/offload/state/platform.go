@@ -109,6 +109,7 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 		s.touch(s.statics, s.global(o.rule.Remade, false), false)
 	}
 	p.callOverrides()
+	p.callHidden(target)
 	for i, nodes := range p.args {
 		if !o.rule.ListsReads && (i == 0 || o.params[i] != s.object) {
 			s.touch(nodes, s.content, false)

@@ -52,6 +52,7 @@ type solver struct {
 	// throwing is that of the current step.
 	throwing bool
 	mode     mode
+	budget   int
 	// stop is set once the method is known to be blocked.
 	stop *block
 	// memo holds what the callee's nodes are in the caller, during [solver.apply].
@@ -77,6 +78,8 @@ const (
 	maxPending  = 60
 	baseWork    = 20000
 	workPerStep = 100
+	// A call with more targets than this is not followed in lenient mode.
+	maxLenientTargets = 8
 )
 
 // solve runs a body's steps until nothing changes, at the finest grain that the bounds allow. It returns the summary,
@@ -89,6 +92,9 @@ func (s *solver) solve(m *method, b *body, how mode) summary {
 			return summary{}
 		}
 		if !finished {
+			if s.isDead(m) || how == lenient {
+				m.grain = coarse - 1
+			}
 			continue
 		}
 		if sum := s.summarise(); m.grain == coarse || len(sum.edges) <= maxEdges || m.isInit() {
@@ -99,6 +105,9 @@ func (s *solver) solve(m *method, b *body, how mode) summary {
 
 func (s *solver) begin(g grain) {
 	s.reset(g)
+	if s.budget = baseWork + workPerStep*len(s.body.steps); s.isDead(s.method) {
+		s.budget /= 4
+	}
 	s.repeats = s.body.loops || s.method.rounds > 1 || g > fine
 	s.needs.reset()
 	s.pending.reset()
@@ -157,7 +166,7 @@ func (s *solver) nextRound() int {
 
 // exhausted reports whether the attempt is past its bounds. Its loops then end early, and it is thrown away.
 func (s *solver) exhausted() bool {
-	return s.grain != coarse && (s.work > baseWork+workPerStep*len(s.body.steps) || len(s.pending.list) > maxPending ||
+	return s.grain != coarse && (s.work > s.budget || len(s.pending.list) > maxPending ||
 		depths[s.grain] > 0 && len(s.effects.list) > maxEffects+len(s.body.steps))
 }
 
@@ -286,7 +295,7 @@ func (s *solver) call(c *call) set {
 	for i, v := range c.args {
 		args[i] = s.vars[v]
 	}
-	if s.mode == lenient && !s.concernsStatics(c, args) {
+	if s.mode == lenient && (len(c.targets) > maxLenientTargets || !s.concernsStatics(c, args)) {
 		return s.lose(args)
 	}
 	receivers := args[0]

@@ -17,7 +17,7 @@ type stability struct {
 	paths  map[effect]string
 }
 
-func (a *analysis) findStableStatics(app []method, summaries []summary, s *solver, l *lowerer) *stability {
+func (a *analysis) findStableStatics(app []method, summaries []summary, results []Result, s *solver, l *lowerer) *stability {
 	st := &stability{a, map[*field]bool{}, map[*typ]bool{}, map[effect]string{}}
 	wanted := map[*field]bool{}
 	for i := range app {
@@ -38,7 +38,7 @@ func (a *analysis) findStableStatics(app []method, summaries []summary, s *solve
 			st.followBlocked(m, s, l)
 		}
 	}
-	st.findImpure(app, summaries)
+	st.findImpure(app, summaries, results)
 	return st
 }
 
@@ -69,6 +69,10 @@ func (st *stability) followBlocked(m *method, s *solver, l *lowerer) {
 	}
 	m.grain = fine + 1
 	sum := s.solve(m, b, lenient)
+	if st.isDead(m) {
+		// Only what it is seen to write counts, as the graph may be wrong but seldom is.
+		sum = summary{effects: sum.effects}
+	}
 	st.noteChanges(m, &sum, slices.Concat(sum.returns, sum.throws))
 }
 
@@ -81,7 +85,7 @@ func (s *solver) concernsStatics(c *call, args []set) bool {
 
 // lose stands for a call that is not followed, in lenient mode: it may keep its arguments, and return anything.
 func (s *solver) lose(args []set) set {
-	if s.mode != lenient {
+	if s.mode != lenient || s.isDead(s.method) {
 		return nil
 	}
 	const noParameter = 255
@@ -156,10 +160,10 @@ func (st *stability) onlyInitialises(m *method) bool {
 }
 
 // findImpure runs to a fixed point, since one initialiser can read another's fields.
-func (st *stability) findImpure(app []method, summaries []summary) {
+func (st *stability) findImpure(app []method, summaries []summary, results []Result) {
 	var inits []*method
 	for i := range app {
-		if m := &app[i]; m.isInit() && m.blocked != nil {
+		if m := &app[i]; m.isInit() && results[i].Reason != "" {
 			st.impure[m.owner] = true
 		} else if m.isInit() {
 			inits = append(inits, m)

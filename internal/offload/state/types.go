@@ -21,6 +21,8 @@ type typ struct {
 	// above holds it and all that it extends or implements, and below the app's concrete classes that it is above.
 	above, below []*typ
 	iface        bool
+	// collection reports whether it is a collection, a map, an entry or an iterator.
+	collection bool
 	// missing reports that it, or something above it, is neither the app's nor the platform's.
 	missing bool
 	// value reports that an instance never changes, holds nothing of the app's, and is as good as any equal one.
@@ -35,6 +37,8 @@ var valueClasses = strings.Fields(`java/lang/String java/lang/Boolean java/lang/
 	java/math/MathContext java/math/RoundingMode java/util/Locale java/util/UUID java/util/regex/Pattern java/nio/ByteOrder
 	java/nio/charset/Charset java/lang/StackTraceElement java/util/concurrent/TimeUnit`)
 
+var collectionTypes = []string{"Ljava/lang/Iterable;", "Ljava/util/Map;", "Ljava/util/Map$Entry;", "Ljava/util/Iterator;", "Ljava/util/Enumeration;"}
+
 func (t *typ) primitive() bool { return len(t.name) <= 1 }
 
 func (a *analysis) typeOf(name string) *typ {
@@ -43,6 +47,7 @@ func (a *analysis) typeOf(name string) *typ {
 	}
 	t := &typ{id: int32(len(a.types)), name: name}
 	a.types[name], t.above = t, []*typ{t}
+	t.collection = slices.Contains(collectionTypes, name)
 	var parents []string
 	switch class := a.graph.Class(name); {
 	case t.primitive():
@@ -71,7 +76,7 @@ func (a *analysis) typeOf(name string) *typ {
 		if i == 0 && !slices.Contains(parent.above, t) && parent.id != t.id && !parent.inherits(t) {
 			t.super = parent
 		}
-		t.missing = t.missing || parent.missing
+		t.missing, t.collection = t.missing || parent.missing, t.collection || parent.collection
 		for _, up := range parent.above {
 			if !slices.Contains(t.above, up) {
 				t.above = append(t.above, up)
