@@ -45,6 +45,10 @@ func TestLimitsAreReported(t *testing.T) {
 		everywhere = append(everywhere, offset)
 	}
 	shared := slices.Concat(words(call(0, 8), ret), bytes.Repeat(words(0xd63f0260), 3000), words(ret)) // blr x19
+	stores := words(call(0, 8), ret)
+	for i := range uint32(100) {
+		stores = append(stores, words(0xf9000020|i<<10)...) // str x0, [x1, #8*i]
+	}
 	for _, test := range []struct {
 		name    string
 		code    []byte
@@ -56,6 +60,7 @@ func TestLimitsAreReported(t *testing.T) {
 		{"blocks", append(bytes.Repeat(words(skipIf0), 70000), words(ret)...), []int{0}, "too many blocks"},
 		{"steps", long, everywhere, "all work"},
 		{"summaries", shared, make([]int, 1500), "summaries"},
+		{"stores", append(stores, words(ret)...), []int{0}, "stores too many"},
 		// RegisterNatives, with whatever the registers hold.
 		{"table", words(0xf9400008, 0xf9435d04, 0xd61f0080), []int{0}, "RegisterNatives"},
 	} {

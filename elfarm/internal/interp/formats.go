@@ -18,7 +18,7 @@ func (r *run) touchFormatted(s *state, n int, scans bool) {
 	for range n + 1 {
 		slots.take('L')
 	}
-	for _, typ := range []byte(formatTypes(format, scans)) {
+	for _, typ := range formatTypes(format, scans) {
 		var v value
 		switch register, offset := slots.take(typ); {
 		case typ != 'L':
@@ -33,9 +33,8 @@ func (r *run) touchFormatted(s *state, n int, scans bool) {
 }
 
 // formatTypes returns a descriptor's letter for each argument that a format takes. L is a pointer that is followed.
-func formatTypes(format string, scans bool) (types string) {
-	const most = 32
-	for len(types) < most {
+func formatTypes(format string, scans bool) (types []byte) {
+	for {
 		_, rest, _ := strings.Cut(format, "%")
 		format = strings.TrimLeft(rest, "0123456789.*#-+ 'hlqjztL")
 		if format == "" {
@@ -47,17 +46,16 @@ func formatTypes(format string, scans bool) (types string) {
 		if conversion == '%' || scans && stars > 0 {
 			continue
 		}
-		types += strings.Repeat("I", min(stars, 2))
+		types = append(types, strings.Repeat("I", stars)...)
 		switch {
 		case scans || conversion == 's':
-			types += "L"
+			types = append(types, 'L')
 		case strings.IndexByte("aAeEfFgG", conversion) >= 0:
-			types += "D"
+			types = append(types, 'D')
 		case strings.Contains(options, "ll") || strings.ContainsAny(options, "qj"):
-			types += "J"
+			types = append(types, 'J')
 		default:
-			types += "I"
+			types = append(types, 'I')
 		}
 	}
-	return types
 }
