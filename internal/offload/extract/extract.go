@@ -32,7 +32,7 @@ func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Metho
 	if err := check(p, chosen); err != nil {
 		return "", err
 	}
-	n, err := findNeeds(p, chosen)
+	n, err := findNeeds(p, filesOf(app), chosen)
 	if err != nil {
 		return "", err
 	}
@@ -50,7 +50,7 @@ func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Metho
 			return "", err
 		}
 	}
-	files, err := addFiles(archive, app, n)
+	files, err := addFiles(archive, n)
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"archive/zip"
 	"bytes"
 	"io"
 	"os"
@@ -19,6 +18,7 @@ import (
 	"github.com/dexwright/dexwright/internal/offload"
 	"github.com/dexwright/dexwright/internal/offload/rank"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/fixture"
 	"github.com/dexwright/dexwright/testapks/planned"
 )
 
@@ -33,6 +33,19 @@ func save(t *testing.T, app *apk.App, p *offload.Plan, chosen ...*callgraph.Meth
 		t.Fatal(err)
 	}
 	return path
+}
+
+func saveRoots(t *testing.T, path string) string {
+	t.Helper()
+	app, p := planned.App(t, path)
+	var roots []*callgraph.Method
+	for _, root := range rank.Roots(p, nil) {
+		roots = append(roots, root.Method)
+	}
+	if len(roots) < 100 {
+		t.Fatalf("there are only %d roots", len(roots))
+	}
+	return save(t, app, p, roots...)
 }
 
 // contents returns the names of the classes and methods in a file.
@@ -63,12 +76,17 @@ func TestOnlyWhatIsNeeded(t *testing.T) {
 	if diff := cmp.Diff([]string{"Lcom/example/sample/Primes;", sieve}, contents(t, path)); diff != "" {
 		t.Error(diff)
 	}
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		t.Fatal(err)
+	expectFiles(t, path, "classes.dex")
+}
+
+func expectFiles(t *testing.T, path string, want ...string) {
+	t.Helper()
+	var got []string
+	for _, file := range fixture.ReadZip(t, path) {
+		got = append(got, file.Name)
 	}
-	if len(archive.File) != 1 || archive.Close() != nil {
-		t.Errorf("the zip has %d files", len(archive.File))
+	if !slices.Equal(got, want) {
+		t.Errorf("the zip has %q, want %q", got, want)
 	}
 }
 
@@ -81,8 +99,23 @@ func TestBlockedMethodIsRefused(t *testing.T) {
 	}
 }
 
-func TestBehavesTheSameOnART(t *testing.T) {
-	program := planned.Compile(t, "testdata/Main.java", "testdata/Server.java")
+func TestOnART(t *testing.T) {
+	t.Parallel()
+	program := planned.Compile(t, "testdata/Main.java", "testdata/Server.java", "testdata/NativeServer.java", "testdata/Load.java")
+	_, p := planned.App(t, program)
+	t.Run("same results", func(t *testing.T) { sameResults(t, program) })
+	t.Run("libraries and resources", func(t *testing.T) { librariesAndResources(t, program, alone(t, p, "LNativeServer;")) })
+	t.Run("every class loads", func(t *testing.T) {
+		workloads := testapks.Workloads(t)
+		gson := workloads[slices.IndexFunc(workloads, func(w testapks.Program) bool { return w.Name == "gson" })]
+		extracted, load := saveRoots(t, gson.Path), alone(t, p, "LLoad;")
+		if got := testapks.Run(t, "artrun", "-cp", extracted+":"+load, "Load", extracted); got != "done\n" {
+			t.Error(got)
+		}
+	})
+}
+
+func sameResults(t *testing.T, program string) {
 	app, p := planned.App(t, program)
 	chosen := slices.DeleteFunc(slices.Clone(p.Graph.Class("LWork;").Methods), func(m *callgraph.Method) bool {
 		return strings.Contains(m.Name, "unrelated")
@@ -102,6 +135,46 @@ func TestBehavesTheSameOnART(t *testing.T) {
 	}
 }
 
+// The libraries are analysed as ARM64 code, and run as the host's.
+func librariesAndResources(t *testing.T, program, server string) {
+	read := func(path string) []byte {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	arm, host := link(t, "aarch64-linux-android21"), link(t, "x86_64-linux-gnu")
+	app, p := planned.App(t, fixture.WriteZip(t, filepath.Join(t.TempDir(), "app.zip"), []fixture.File{
+		{Name: "classes.dex", Data: read(program)},
+		{Name: "assets/data.txt"},
+		{Name: "META-INF/CERT.SF"},
+		{Name: "lib/arm64-v8a/libwork.so", Data: read(arm + "/libwork.so")},
+		{Name: "lib/arm64-v8a/liboffset.so", Data: read(arm + "/liboffset.so")},
+		{Name: "lib/arm64-v8a/libother.so", Data: read(arm + "/libother.so")},
+		{Name: "lib/x86_64/libwork.so", Data: read(host + "/libwork.so")},
+	}))
+	expectFiles(t, save(t, app, p, p.Graph.Method("LPackaged;->asset(I)I")), "classes.dex", "assets/data.txt")
+	expectFiles(t, save(t, app, p, p.Graph.Method("LPackaged;->load()V")), "classes.dex", "lib/arm64-v8a/libother.so")
+	extracted := save(t, app, p, p.Graph.Method("LNative;->plus(I)I"))
+	expectFiles(t, extracted, "classes.dex", "lib/arm64-v8a/libwork.so", "lib/arm64-v8a/liboffset.so")
+	if got := testapks.Run(t, "artrun", "-Djava.library.path="+host, "-cp", extracted+":"+server, "NativeServer"); got != "42\n" {
+		t.Errorf("the server printed %q", got)
+	}
+}
+
+// link returns a folder with libwork.so, which needs liboffset.so, and with libother.so, which is empty.
+func link(t *testing.T, target string) string {
+	dir, include := t.TempDir(), filepath.Join(filepath.Dir(testapks.Tool(t, "artrun")), "../include")
+	for _, inputs := range [][]string{{"liboffset.so", "testdata/offset.c"}, {"libwork.so", "testdata/work.c", "-L" + dir, "-loffset", "-Wl,-rpath," + dir}, {"libother.so", "-xc", os.DevNull}} {
+		testapks.Run(t, "clang", append([]string{
+			"--target=" + target, "-O2", "-fPIC", "-shared", "-nostdlib", "-nostdlibinc", "-fuse-ld=lld", "-I", include,
+			"-Wl,-soname," + inputs[0], "-o", filepath.Join(dir, inputs[0]),
+		}, inputs[1:]...)...)
+	}
+	return dir
+}
+
 // alone returns the path of a dex file with one class.
 func alone(t *testing.T, p *offload.Plan, class string) string {
 	file := dexfmt.File{Version: 38, Pool: new(dexfmt.Pool), Classes: []*dexfmt.Class{p.Graph.Class(class).Def}}
@@ -119,16 +192,8 @@ func TestRealAppsVerify(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			path := testapks.App(t, name)
-			app, p := planned.App(t, path)
-			var roots []*callgraph.Method
-			for _, root := range rank.Roots(p, nil) {
-				roots = append(roots, root.Method)
-			}
-			if len(roots) < 100 {
-				t.Fatalf("there are only %d roots", len(roots))
-			}
 			before := failures(t, path)
-			for failure, line := range failures(t, save(t, app, p, roots...)) {
+			for failure, line := range failures(t, saveRoots(t, path)) {
 				if before[failure] == "" {
 					t.Error(line)
 				}

@@ -13,23 +13,27 @@ import (
 	"github.com/dexwright/dexwright/apk"
 )
 
-// addFiles adds the native libraries and packaged resources, and returns their number. Of several parts that have a
-// file, the first gives it.
-func addFiles(archive *zip.Writer, app *apk.App, n *needs) (int, error) {
+// filesOf returns the first part that has each of an app's files.
+func filesOf(app *apk.App) map[string]*apk.Part {
 	parts := map[string]*apk.Part{}
 	for _, part := range slices.Backward(app.Parts()) {
 		for _, name := range part.FileNames() {
 			parts[name] = part
 		}
 	}
+	return parts
+}
+
+// addFiles adds the native libraries and packaged resources, and returns their number.
+func addFiles(archive *zip.Writer, n *needs) (int, error) {
 	var wanted []string
-	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		if isLibrary(name, n.graph.ABI) && n.libraries[path.Base(name)] || len(n.resources) > 0 && isResource(name) {
+	for _, name := range slices.Sorted(maps.Keys(n.files)) {
+		if isLibrary(name, n.graph.ABI) && n.libraries[path.Base(name)] || n.resources && isResource(name) {
 			wanted = append(wanted, name)
 		}
 	}
 	for i := 0; i < len(wanted); i++ {
-		data, err := parts[wanted[i]].ReadFile(wanted[i])
+		data, err := n.files[wanted[i]].ReadFile(wanted[i])
 		if err == nil {
 			err = add(archive, wanted[i], data)
 		}
@@ -37,7 +41,7 @@ func addFiles(archive *zip.Writer, app *apk.App, n *needs) (int, error) {
 			return 0, err
 		}
 		for _, needed := range linkedTo(data) {
-			if name := path.Join(path.Dir(wanted[i]), needed); parts[name] != nil && !slices.Contains(wanted, name) {
+			if name := path.Join(path.Dir(wanted[i]), needed); n.files[name] != nil && !slices.Contains(wanted, name) {
 				wanted = append(wanted, name)
 			}
 		}

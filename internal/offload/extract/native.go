@@ -1,9 +1,12 @@
 package extract
 
 import (
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
 	"github.com/dexwright/dexwright/internal/offload/statepath"
 )
@@ -19,9 +22,32 @@ func (n *needs) keepNative(m *callgraph.Method) {
 	}
 }
 
+// keepLoaded keeps the libraries that a method loads: those that it names, or if it names none, all.
+func (n *needs) keepLoaded(m *callgraph.Method, code *dexfmt.Code) {
+	// The platform's methods come last among a site's targets.
+	if !slices.ContainsFunc(m.Sites, func(s callgraph.Site) bool {
+		return len(s.Targets) > 0 && strings.Contains(s.Targets[len(s.Targets)-1].Name, ";->loadLibrary(")
+	}) {
+		return
+	}
+	var names []string
+	for _, in := range code.Insns {
+		if in.Op.Ref() == dexfmt.StringRef {
+			if name := "lib" + code.Pool.String(dexfmt.StringID(in.Ref)) + ".so"; n.files["lib/"+n.graph.ABI+"/"+name] != nil {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.files)) {
+		if isLibrary(name, n.graph.ABI) && (names == nil || slices.Contains(names, path.Base(name))) {
+			n.keepLibrary(path.Base(name))
+		}
+	}
+}
+
 // keepLibrary keeps what a library asks for as it is loaded. Registering a method that is not declared is an error.
 func (n *needs) keepLibrary(name string) {
-	if n.libraries[name] {
+	if n.libraries[name] || n.graph.JNI == nil {
 		return
 	}
 	n.libraries[name] = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
 	"github.com/dexwright/dexwright/internal/offload"
@@ -17,6 +18,7 @@ type needs struct {
 	plan  *offload.Plan
 	graph *callgraph.Graph
 	paths *statepath.Resolver
+	files map[string]*apk.Part
 
 	classes map[*callgraph.Class]bool
 	fields  map[*callgraph.Field]bool
@@ -24,8 +26,9 @@ type needs struct {
 	code, declared map[*callgraph.Method]bool
 	// dispatched holds the name and prototype of each virtual call.
 	dispatched map[string]bool
-	// libraries holds file names, and resources the packaged things that a state names.
-	libraries, resources map[string]bool
+	// libraries holds file names.
+	libraries map[string]bool
+	resources bool
 
 	// What is done already.
 	made, sent, sentWhole map[*callgraph.Class]bool
@@ -34,13 +37,13 @@ type needs struct {
 	pending []*callgraph.Method
 }
 
-func findNeeds(p *offload.Plan, chosen []*callgraph.Method) (*needs, error) {
+func findNeeds(p *offload.Plan, files map[string]*apk.Part, chosen []*callgraph.Method) (*needs, error) {
 	type classSet = map[*callgraph.Class]bool
 	n := &needs{
-		plan: p, graph: p.Graph, paths: statepath.NewResolver(p.Graph),
+		plan: p, graph: p.Graph, paths: statepath.NewResolver(p.Graph), files: files,
 		classes: classSet{}, made: classSet{}, sent: classSet{}, sentWhole: classSet{},
 		fields: map[*callgraph.Field]bool{}, code: map[*callgraph.Method]bool{}, declared: map[*callgraph.Method]bool{},
-		dispatched: map[string]bool{}, libraries: map[string]bool{}, resources: map[string]bool{}, called: map[string]bool{},
+		dispatched: map[string]bool{}, libraries: map[string]bool{}, called: map[string]bool{},
 	}
 	for _, m := range chosen {
 		n.keepCode(m)
@@ -50,7 +53,9 @@ func findNeeds(p *offload.Plan, chosen []*callgraph.Method) (*needs, error) {
 	for len(n.pending) > 0 {
 		m := n.pending[0]
 		n.pending = n.pending[1:]
-		n.keepCallees(m)
+		for _, callee := range p.Verdicts[m.ID].Calls {
+			n.keepCallee(callee)
+		}
 		if m.Def.Access&dexfmt.Native != 0 {
 			n.keepNative(m)
 			continue
@@ -59,13 +64,21 @@ func findNeeds(p *offload.Plan, chosen []*callgraph.Method) (*needs, error) {
 			return nil, fmt.Errorf("%s: %w", m.Name, err)
 		}
 		n.keepReferences(&code)
+		n.keepLoaded(m, &code)
 	}
 	return n, nil
 }
 
-// keepCode keeps a method whole if it is the app's and a server can run it.
+// keepCode keeps a method whole if it is the app's and offloadable.
 func (n *needs) keepCode(m *callgraph.Method) {
-	if m == nil || m.Def == nil || n.code[m] || m.Def.Access&dexfmt.Abstract != 0 || n.plan.Verdicts[m.ID].Block != nil {
+	if m != nil && m.Def != nil && n.plan.Verdicts[m.ID].Block == nil {
+		n.keepCallee(m)
+	}
+}
+
+// keepCallee keeps a method whole, even one that is blocked for other callers, as by a lock on their objects.
+func (n *needs) keepCallee(m *callgraph.Method) {
+	if n.code[m] || m.Def.Access&dexfmt.Abstract != 0 {
 		return
 	}
 	n.code[m], n.pending = true, append(n.pending, m)
@@ -79,17 +92,6 @@ func (n *needs) keepCode(m *callgraph.Method) {
 		state := &n.plan.Verdicts[m.ID].State
 		n.remake(m, state.Remade)
 		n.remake(m, state.Reads)
-	}
-}
-
-func (n *needs) keepCallees(m *callgraph.Method) {
-	for _, site := range m.Sites {
-		if site.Kind == callgraph.Initialise {
-			continue
-		}
-		for _, t := range site.Targets {
-			n.keepCode(t)
-		}
 	}
 }
 

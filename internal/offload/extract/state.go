@@ -43,8 +43,8 @@ func (n *needs) keepState(m *callgraph.Method) {
 // remake keeps what makes the static fields and resources in a list. It passes over other paths.
 func (n *needs) remake(m *callgraph.Method, list []string) {
 	for _, name := range list {
-		if !strings.Contains(name, ";->") {
-			n.resources[name] = true
+		if name == "resources" {
+			n.resources = true
 		} else if f := n.paths.Steps(m, name)[0].Field; f != nil {
 			n.keepField(f)
 			n.keepCode(f.Class.Init)

@@ -1,32 +1,41 @@
 package rank
 
 import (
-	"iter"
-
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
 	"github.com/dexwright/dexwright/internal/offload"
 )
 
-// chains is the offloadable part of the call graph. Its slices are indexed by method ID.
+// chains is the offloadable methods and all that they run. Its slices are indexed by method ID.
 type chains struct {
 	plan *offload.Plan
 	// methods holds the app's methods.
 	methods []*callgraph.Method
 	shapes  []shape
+	edges   [][]edge
 	// cycles holds the strongly connected components, callees first.
 	cycles [][]*callgraph.Method
-	// cycle is the index of a method's component, or -1 if the method is not offloadable.
+	// cycle is the index of a method's component, or -1 if it is in no chain.
 	cycle []int
+
+	reader reader
+	// listedBy and placedBy hold the latest method that has this one among its calls, and at one of its own sites.
+	listedBy, placedBy []*callgraph.Method
 }
 
+// An edge is a call from a site, or for the site byPlatform, a call that the platform may make in the caller's course.
+type edge struct {
+	site int
+	to   *callgraph.Method
+}
+
+const byPlatform = -1
+
 func newChains(p *offload.Plan) *chains {
-	c := &chains{plan: p, methods: p.Graph.Methods[:len(p.Verdicts)], shapes: make([]shape, len(p.Verdicts))}
-	var r reader
-	for _, m := range c.methods {
-		if c.offloadable(m) {
-			c.shapes[m.ID] = r.read(m)
-		}
+	n := len(p.Verdicts)
+	c := &chains{
+		plan: p, methods: p.Graph.Methods[:n], shapes: make([]shape, n), edges: make([][]edge, n),
+		listedBy: make([]*callgraph.Method, n), placedBy: make([]*callgraph.Method, n),
 	}
 	c.findCycles()
 	return c
@@ -36,23 +45,42 @@ func (c *chains) offloadable(m *callgraph.Method) bool {
 	return m.Def != nil && m.Def.Access&dexfmt.Abstract == 0 && c.plan.Verdicts[m.ID].Block == nil
 }
 
-// callees yields the offloadable methods that m calls, each with the index of its site.
-func (c *chains) callees(m *callgraph.Method) iter.Seq2[int, *callgraph.Method] {
-	return func(yield func(int, *callgraph.Method) bool) {
-		for i := range m.Sites {
-			if m.Sites[i].Kind == callgraph.Initialise {
-				continue
-			}
-			for _, t := range m.Sites[i].Targets {
-				if c.offloadable(t) && !yield(i, t) {
-					return
-				}
+// callsItself reports whether the site's own instruction or native code makes the call.
+func callsItself(site *callgraph.Site) bool {
+	return site.Kind != callgraph.Initialise && site.Kind != callgraph.Callback
+}
+
+// read finds a method's shape and edges.
+func (c *chains) read(m *callgraph.Method) {
+	c.shapes[m.ID] = c.reader.read(m)
+	calls := c.plan.Verdicts[m.ID].Calls
+	if len(calls) == 0 {
+		return
+	}
+	edges := make([]edge, 0, len(calls))
+	for _, t := range calls {
+		c.listedBy[t.ID] = m
+	}
+	for i := range m.Sites {
+		if !callsItself(&m.Sites[i]) {
+			continue
+		}
+		for _, t := range m.Sites[i].Targets {
+			if t.Def != nil && c.listedBy[t.ID] == m {
+				edges, c.placedBy[t.ID] = append(edges, edge{i, t}), m
 			}
 		}
 	}
+	for _, t := range calls {
+		if c.placedBy[t.ID] != m {
+			edges, c.placedBy[t.ID] = append(edges, edge{byPlatform, t}), m
+			c.shapes[m.ID].callbacks++
+		}
+	}
+	c.edges[m.ID] = edges
 }
 
-// findCycles is Tarjan's algorithm.
+// findCycles is Tarjan's algorithm. It reads each method that it comes to.
 func (c *chains) findCycles() {
 	c.cycle = make([]int, len(c.methods))
 	for i := range c.cycle {
@@ -64,11 +92,12 @@ func (c *chains) findCycles() {
 		visit func(*callgraph.Method) int
 	)
 	visit = func(m *callgraph.Method) int {
+		c.read(m)
 		stack = append(stack, m)
 		place[m.ID] = len(stack)
 		low := len(stack)
-		for _, t := range c.callees(m) {
-			if place[t.ID] == 0 {
+		for _, e := range c.edges[m.ID] {
+			if t := e.to; place[t.ID] == 0 {
 				low = min(low, visit(t))
 			} else if c.cycle[t.ID] < 0 {
 				low = min(low, place[t.ID])
@@ -88,56 +117,4 @@ func (c *chains) findCycles() {
 			visit(m)
 		}
 	}
-}
-
-// roots returns the roots in the order of their IDs.
-func (c *chains) roots() []*callgraph.Method {
-	started := make([]bool, len(c.methods))
-	var start func(*callgraph.Method)
-	startCallees := func(m *callgraph.Method) {
-		for _, t := range c.callees(m) {
-			// Dead code does not divide a chain that is in use.
-			if m.Reachable || !t.Reachable {
-				start(t)
-			}
-		}
-	}
-	start = func(m *callgraph.Method) {
-		if c.offloadable(m) && !started[m.ID] {
-			if started[m.ID] = true; c.shapes[m.ID].trivial {
-				startCallees(m)
-			}
-		}
-	}
-	for _, e := range c.plan.Graph.Entries {
-		start(e.Method)
-	}
-	called := make([]bool, len(c.cycles))
-	for _, m := range c.methods {
-		if !c.offloadable(m) {
-			startCallees(m)
-		}
-		for _, t := range c.callees(m) {
-			if c.cycle[t.ID] != c.cycle[m.ID] && (m.Reachable || !t.Reachable) {
-				called[c.cycle[t.ID]] = true
-			}
-		}
-	}
-	for i, members := range c.cycles {
-		for _, m := range members {
-			called[i] = called[i] || started[m.ID]
-		}
-		for _, m := range members {
-			if !called[i] {
-				start(m)
-			}
-		}
-	}
-	var roots []*callgraph.Method
-	for _, m := range c.methods {
-		if started[m.ID] && !c.shapes[m.ID].trivial {
-			roots = append(roots, m)
-		}
-	}
-	return roots
 }

@@ -21,32 +21,31 @@ const (
 	envelopeBytes  = 100  // what any call and its answer take
 )
 
-// estimate returns the instructions of one call of each offloadable method. The targets of a site are equally likely.
+// estimate returns the instructions of one call of each method in a chain.
 func (c *chains) estimate() []float64 {
 	// once is the work of a method without the calls that stay in its cycle.
 	work, once := make([]float64, len(c.methods)), make([]float64, len(c.methods))
 	for cycle, members := range c.cycles {
 		for _, m := range members {
-			s := c.shapes[m.ID]
+			s := &c.shapes[m.ID]
 			once[m.ID] = s.own
 			for i, site := range m.Sites {
-				for _, t := range site.Targets {
-					if t.Def == nil {
-						once[m.ID] += s.runs[i] * platformWork / float64(len(site.Targets))
-					}
+				// The platform's methods come last.
+				if n := len(site.Targets); n > 0 && site.Targets[n-1].Def == nil {
+					once[m.ID] += s.runs[i] * platformWork
 				}
 			}
-			for i, t := range c.callees(m) {
-				if c.cycle[t.ID] != cycle {
-					once[m.ID] += c.callsOfEach(m, i) * work[t.ID]
+			for _, e := range c.edges[m.ID] {
+				if c.cycle[e.to.ID] != cycle {
+					once[m.ID] += c.expectedCalls(m, e) * work[e.to.ID]
 				}
 			}
 		}
 		for _, m := range members {
 			sum, again := once[m.ID], 0.0
-			for i, t := range c.callees(m) {
-				if c.cycle[t.ID] == cycle {
-					sum, again = sum+c.callsOfEach(m, i)*once[t.ID], again+c.callsOfEach(m, i)
+			for _, e := range c.edges[m.ID] {
+				if calls := c.expectedCalls(m, e); c.cycle[e.to.ID] == cycle {
+					sum, again = sum+calls*once[e.to.ID], again+calls
 				}
 			}
 			work[m.ID] = min(sum*(1+(rounds-1)*min(again, 1)), mostWork)
@@ -55,25 +54,27 @@ func (c *chains) estimate() []float64 {
 	return work
 }
 
-// callsOfEach estimates how often one call of m calls each target of a site.
-func (c *chains) callsOfEach(m *callgraph.Method, site int) float64 {
-	runs := c.shapes[m.ID].runs[site]
-	if m.Sites[site].Kind == callgraph.Callback {
-		runs = min(runs, 1) // The platform may call them, but need not.
+// expectedCalls estimates how often one call of m takes an edge. The targets of a site are equally likely, and the
+// platform makes one call back.
+func (c *chains) expectedCalls(m *callgraph.Method, e edge) float64 {
+	if e.site == byPlatform {
+		return 1 / float64(c.shapes[m.ID].callbacks)
 	}
-	return runs / float64(len(m.Sites[site].Targets))
+	return c.shapes[m.ID].runs[e.site] / float64(len(m.Sites[e.site].Targets))
 }
 
 func bytesMoved(paths *statepath.Resolver, m *callgraph.Method, s *offload.State) int {
 	_, result := statepath.Prototype(m)
-	total := resultBytes(result) + referenceBytes*(len(s.NativeReads)+len(s.NativeWrites))
-	for _, list := range [][]string{s.Reads, s.Writes} {
+	total := newBytes(result) + referenceBytes*(len(s.NativeReads)+len(s.NativeWrites))
+	for written, list := range [][]string{s.Reads, s.Writes} {
 		for _, path := range list {
 			steps := paths.Steps(m, path)
 			last := steps[len(steps)-1]
 			size := valueBytes(last.Type)
 			if last.Name == statepath.Everything {
 				size = contentBytes
+			} else if written > 0 {
+				size = newBytes(last.Type)
 			}
 			for range min(strings.Count(path, statepath.Elements), deepestLoop) {
 				size *= rounds
@@ -84,8 +85,8 @@ func bytesMoved(paths *statepath.Resolver, m *callgraph.Method, s *offload.State
 	return total
 }
 
-// resultBytes takes a result to come back with its content.
-func resultBytes(typ string) int {
+// newBytes is for a result or a written value. An object is taken to be new, and so to come back with its content.
+func newBytes(typ string) int {
 	element := strings.TrimLeft(typ, "[")
 	size := valueBytes(element)
 	if len(element) > 1 {

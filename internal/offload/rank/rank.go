@@ -39,7 +39,7 @@ func Roots(p *offload.Plan, counts []callgraph.Counts) []Root {
 	var roots []Root
 	for _, m := range c.roots() {
 		r := Root{Method: m, Work: work[m.ID], Bytes: bytesMoved(paths, m, &p.Verdicts[m.ID].State)}
-		if counts != nil && measured[m.ID].calls > 0 {
+		if measured[m.ID].calls > 0 {
 			r.Work, r.Calls = measured[m.ID].work, measured[m.ID].calls
 		}
 		roots = append(roots, r)

@@ -72,6 +72,8 @@ func TestRoots(t *testing.T) {
 		for name, want := range map[string]Root{
 			"oneLoop":     {Calls: 3, Work: ran["oneLoop"] / 3},
 			"recursive":   {Calls: 3, Work: ran["recursive"] / 3},
+			"locksItsOwn": {Calls: 1, Work: ran["locksItsOwn"] + ran["locked"] + ran["LMain$Key;"]/51},
+			"sorts":       {Calls: 1, Work: ran["sorts"] + ran["compare"] + ran["LMain$ByRemainder;"] + ran["LMain$Key;"]*50/51},
 			"callsInLoop": {Calls: 2, Work: (ran["callsInLoop"] + ran["inner"]*40/42) / 2},
 		} {
 			if got := measured[slices.Index(names(measured), name)]; got.Calls != want.Calls || math.Abs(got.Work-want.Work) > 1e-6 {
@@ -81,7 +83,7 @@ func TestRoots(t *testing.T) {
 	})
 }
 
-// instructions sums a file of artrun --count by the methods' plain names.
+// instructions sums a file of artrun --count by the methods' plain names, and constructors by their class.
 func instructions(t *testing.T, path string) map[string]float64 {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -94,7 +96,10 @@ func instructions(t *testing.T, path string) map[string]float64 {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, name, _ := statepath.Member(columns[0])
+		class, name, _ := statepath.Member(columns[0])
+		if name == "<init>" {
+			name = class
+		}
 		sums[name] += count
 	}
 	return sums

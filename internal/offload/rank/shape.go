@@ -18,6 +18,8 @@ type shape struct {
 	own float64
 	// runs has, for each site, how often it is estimated to run in a call.
 	runs []float64
+	// callbacks counts its edges by the platform.
+	callbacks int
 	// trivial says that the method only passes values or calls on, or is a class initialiser.
 	trivial bool
 }

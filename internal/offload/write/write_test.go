@@ -110,7 +110,7 @@ func hello(t *testing.T) (*apk.App, *offload.Plan) {
 		m := p.Graph.Method(class + "->" + name)
 		p.Verdicts[m.ID], m.Reachable = v, true
 	}
-	p.Graph.Method(class + "->m1(" + str + ")V").Sites = []callgraph.Site{{Targets: []*callgraph.Method{p.Graph.Method(class + "->m3(" + str + ")V")}}}
+	p.Verdicts[p.Graph.Method(class+"->m1("+str+")V").ID].Calls = []*callgraph.Method{p.Graph.Method(class + "->m3(" + str + ")V")}
 	return app, p
 }
 

@@ -34,7 +34,7 @@ class Work {
         for (int i = 0; i < 9; i++) keys.add(new Key(i % 3));
         List<Key> sorted = new ArrayList<>(keys);
         Collections.sort(sorted);
-        return sorted.toString();
+        return sorted.toString() + new Counter().next();
     }
 
     static int caught(int n) {
@@ -114,6 +114,11 @@ class Noisy {
     static int scale(int n) { return n * factor; }
 }
 
+class Counter {
+    int n;
+    synchronized int next() { return ++n; }
+}
+
 enum Level { LOW, HIGH }
 class Tag {}
 class Item { Detail detail; }
@@ -122,3 +127,20 @@ class Unrelated { public int hashCode() { return 1; } }
 class Wide extends RuntimeException {}
 class Narrow extends Wide {}
 class Unthrown extends RuntimeException {}
+
+/** Loading its library fails unless all that JNI_OnLoad asks for is there. */
+class Native {
+    static { System.loadLibrary("work"); }
+
+    static native int plus(int n);
+    static native int spare();
+}
+
+class Packaged {
+    static int asset(int n) { return Packaged.class.getResourceAsStream("/assets/data.txt") == null ? 0 : n; }
+    static void load() { System.loadLibrary("other"); }
+}
+
+class Listener {
+    static void hear() { System.out.println("heard"); }
+}

@@ -13,6 +13,17 @@ public class Main {
         public int compareTo(Box other) { return value - other.value; } // root
     }
 
+    static class Key {
+        final int n;
+
+        Key(int n) { this.n = n; }
+        synchronized int locked() { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }
+    }
+
+    static class ByRemainder implements java.util.Comparator<Key> {
+        public int compare(Key a, Key b) { return a.n % 9 - b.n % 9; }
+    }
+
     static class Table {
         final int[] squares = new int[9];
 
@@ -29,7 +40,7 @@ public class Main {
         Comparable<Box> bridged = box;
         System.out.println(bridged.compareTo(box) + MADE[0]);
         for (int i = 0; i < 3; i++) System.out.println(straight(i) + oneLoop(100000) + twoLoops(2) + recursive(5));
-        System.out.println(overArray(new int[2]) + callsInLoop(10) + callsInLoop(30) + outer(1));
+        System.out.println(overArray(new int[2]) + callsInLoop(10) + callsInLoop(30) + outer(1) + sorts(50) + locksItsOwn(4));
         if (args.length > 9) System.out.println(neverRun(3));
     }
 
@@ -41,6 +52,13 @@ public class Main {
     static int recursive(int n) { return n < 2 ? n : recursive(n - 1) + recursive(n - 2); } // root
     static int callsInLoop(int n) { int s = 0; for (int i = 0; i < n; i++) s += inner(i); return s; } // root
     static int outer(int n) { return inner(n) + 1; } // root
+    static int sorts(int n) { // root
+        Key[] keys = new Key[n];
+        for (int i = 0; i < n; i++) keys[i] = new Key(i * 7 % n);
+        java.util.Arrays.sort(keys, new ByRemainder());
+        return keys[0].n;
+    }
+    static int locksItsOwn(int n) { return new Key(n).locked(); } // root
     static int inner(int n) { return n * n + n; }
 
     // Nothing calls these.
