@@ -138,6 +138,9 @@ func (b *builder) resolve(c *call) {
 		b.share(c.ref)
 		return
 	}
+	if c.class.Def == nil {
+		b.unreceived = append(b.unreceived, c)
+	}
 	b.watch(c.args[0], func(o *object) {
 		switch {
 		case o.isVague():

@@ -189,15 +189,20 @@ func (b *builder) conjure(typ *Class) {
 	}
 }
 
-// meetExpectations conjures the types that wild objects are taken for and that nothing has made. It reports whether
-// there were any.
+// meetExpectations makes up for objects that only unseen code can have made, once all others are known. It reports
+// whether there may have been any.
 func (b *builder) meetExpectations() bool {
-	expected := b.expected
-	b.expected = nil
+	expected, calls := b.expected, b.unreceived
+	b.expected, b.unreceived = nil, nil
 	for _, c := range expected {
 		if len(candidates(wild, c).objects) == 0 {
 			b.conjure(c)
 		}
 	}
-	return len(expected) > 0
+	for _, c := range calls {
+		if c.args[0] == nil || len(c.args[0].objects) == 0 {
+			b.leave(c)
+		}
+	}
+	return len(expected)+len(calls) > 0
 }

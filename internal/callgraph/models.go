@@ -197,27 +197,3 @@ func (c *modelled) castTo() (types []*Class) {
 	}
 	return types
 }
-
-// sources returns the steps other than merges that a value can come from.
-func sources(body []step, v value) (found []*step) {
-	if v == 0 {
-		return nil
-	}
-	if body[v].op != merge {
-		return []*step{&body[v]}
-	}
-	seen := map[value]bool{0: true, v: true}
-	for todo := []value{v}; len(todo) > 0; todo = todo[1:] {
-		st := &body[todo[0]]
-		if st.op != merge {
-			found = append(found, st)
-			continue
-		}
-		for _, arg := range st.args {
-			if !seen[arg] {
-				seen[arg], todo = true, append(todo, arg)
-			}
-		}
-	}
-	return found
-}

@@ -227,7 +227,15 @@ func (c *modelled) allocate() {
 
 func (c *modelled) newProxy() {
 	interfaces := new(node)
-	c.watch(c.argument("["+classType), func(array *object) { c.flow(c.elementsOf(array), interfaces) })
+	if i := c.position("[" + classType); i >= 0 {
+		elements, literal := literalElements(c.method.body, c.method.body[c.v].args[i])
+		for _, element := range elements {
+			c.flow(c.node(element), interfaces)
+		}
+		if !literal {
+			c.watch(c.args[i], func(array *object) { c.flow(c.elementsOf(array), interfaces) })
+		}
+	}
 	c.orHeld(interfaces, classType, func(c *modelled, o *object) {
 		if typ := o.about; typ.isInterface() && typ.proxy == nil {
 			typ.proxy = c.newObject(proxy, typ)

@@ -154,8 +154,6 @@ func (l *lister) declared(v value, depth int) (objects set) {
 		switch typ := l.typeOf(st); {
 		case st.op == newObject:
 			n = l.instance(typ).alone
-		case st.op == newArray && typ.element != nil && depth < maxDepth:
-			n = l.declaredArray(st, typ, depth+1).alone
 		case st.op == parameter && !l.method.is(dexfmt.Static) && st.id == 0:
 			n = l.fromPlatform(l.method.Class)
 		case st.op == parameter && !l.method.is(dexfmt.Static):
@@ -180,25 +178,4 @@ func (l *lister) declared(v value, depth int) (objects set) {
 		}
 	}
 	return objects
-}
-
-// declaredArray returns an object for a new array. If the method only fills it and hands it to calls, as it does with
-// variable arguments, the elements are those that it stores.
-func (l *lister) declaredArray(made *step, typ *Class, depth int) *object {
-	elements := slices.Clone(made.args)
-	for i := range l.body {
-		st := &l.body[i]
-		switch at := slices.IndexFunc(st.args, func(v value) bool { return &l.body[v] == made }); {
-		case at < 0:
-		case st.op == putElement && at == 1:
-			elements = append(elements, st.args[0])
-		case st.op < callVirtual || st.op > callStatic || l.linker.ref(dexfmt.MethodID(st.id)).class.Def != nil:
-			return l.vagueObject(open, typ)
-		}
-	}
-	array := l.array(typ)
-	for _, v := range elements {
-		l.pour(l.declared(v, depth), array.elements)
-	}
-	return array
 }

@@ -25,6 +25,8 @@ type builder struct {
 	started []Entry
 	// expected lists the app's types that a wild receiver was taken for.
 	expected []*Class
+	// unreceived lists calls of the platform's methods that may turn out to have no receiver.
+	unreceived []*call
 	// blind is set once the platform may hold an object of any class.
 	blind bool
 

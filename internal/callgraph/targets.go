@@ -127,7 +127,7 @@ func (l *lister) callbackSite(st *step, r *ref) Site {
 			arg.typ = r.class.outer()
 		}
 		if mayCallBack(arg.typ) {
-			arg.objects = l.narrow(l.objectsOf(v), arg.typ)
+			arg.typ, arg.objects = l.handedOver(v, arg.typ)
 		}
 		args, empty = append(args, arg), empty && len(arg.objects) == 0
 	}
@@ -146,6 +146,23 @@ func (l *lister) callbackSite(st *step, r *ref) Site {
 			}
 		}
 	})
+}
+
+// handedOver returns the objects of an argument, and the type that the platform sees. For variable arguments, those are
+// the elements.
+func (l *lister) handedOver(v value, typ *Class) (*Class, set) {
+	elements, literal := literalElements(l.body, v)
+	if !literal || typ.element == nil {
+		return typ, l.narrow(l.objectsOf(v), typ)
+	}
+	var objects set
+	for _, element := range elements {
+		for _, w := range l.objectsOf(element) {
+			objects.add(w)
+		}
+	}
+	l.key = append(l.key, '[')
+	return typ.element, l.narrow(objects, typ.element)
 }
 
 // appendOwnCallbacks is appendCallbacks for a receiver. It passes over the classes that override a virtual call.

@@ -1,0 +1,67 @@
+# The Java side of native.c.
+
+.class public LListener;
+.super Ljava/lang/Object;
+.method public constructor <init>()V
+    .registers 1
+    invoke-direct {p0}, Ljava/lang/Object;-><init>()V
+    return-void
+.end method
+.method public hear()V
+    .registers 4
+    return-void # dead
+.end method
+
+.class public LLoud;
+.super LListener;
+.method public constructor <init>()V
+    .registers 1
+    invoke-direct {p0}, LListener;-><init>()V
+    return-void
+.end method
+.method public hear()V
+    .registers 4
+    return-void # live
+.end method
+
+.class public LProduct;
+.super Ljava/lang/Object;
+.method public constructor <init>()V
+    .registers 1
+    invoke-direct {p0}, Ljava/lang/Object;-><init>()V
+    return-void
+.end method
+.method public use()V
+    .registers 4
+    return-void
+.end method
+
+.class public LMain;
+.super Ljava/lang/Object;
+.method static native tell(LListener;)V
+.end method
+.method static native make()LProduct;
+.end method
+.method static native absent()V
+.end method
+.method static native idle()V
+.end method
+.method static loaded()V
+    .registers 4
+    return-void # entry: called by a native library
+.end method
+.method static forgotten()V
+    .registers 4
+    return-void # dead
+.end method
+.method public static main([Ljava/lang/String;)V
+    .registers 4
+    new-instance v0, LLoud;
+    invoke-direct {v0}, LLoud;-><init>()V
+    invoke-static {v0}, LMain;->tell(LListener;)V
+    invoke-static {}, LMain;->make()LProduct;
+    move-result-object v0
+    invoke-virtual {v0}, LProduct;->use()V # virtual: Product.use
+    invoke-static {}, LMain;->absent()V
+    return-void
+.end method
