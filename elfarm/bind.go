@@ -118,15 +118,11 @@ func (a *analysis) soleDeclaration(m jnispec.Method) jnispec.Method {
 	return m
 }
 
-// bound returns the natives in order, without the exports that loading replaces by registering their methods.
+// bound returns the natives in order. A method that is both exported and registered has both, since the registration
+// may not happen. If they are one function, it counts as registered.
 func (a *analysis) bound() []*native {
-	replaced := map[jnispec.Method]bool{}
-	if a.program != nil {
-		for _, b := range a.registrations(a.onLoad...) {
-			replaced[b.method] = true
-		}
-	}
-	natives := slices.DeleteFunc(slices.Clone(a.natives), func(n *native) bool { return !n.registered && replaced[n.method] })
+	natives := slices.Clone(a.natives)
+	slices.Reverse(natives) // The registered ones were added last.
 	slices.SortStableFunc(natives, func(a, b *native) int { return compareBindings(a.binding, b.binding) })
-	return natives
+	return slices.CompactFunc(natives, func(a, b *native) bool { return compareBindings(a.binding, b.binding) == 0 })
 }

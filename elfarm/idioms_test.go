@@ -1,6 +1,7 @@
 package elfarm_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,8 +14,38 @@ import (
 	"github.com/dexwright/dexwright/testapks"
 )
 
-func TestIdioms(t *testing.T) {
+func analyzeSource(t *testing.T, source, target string, declarations ...elfarm.Declaration) *elfarm.Result {
+	t.Helper()
 	include := filepath.Join(filepath.Dir(testapks.Tool(t, "artrun")), "../include")
+	path := filepath.Join(t.TempDir(), "libidioms.so")
+	flags := strings.Fields(target + " -O2 -fPIC -fno-emulated-tls -nostdlibinc -nostdlib -shared -s -fuse-ld=lld")
+	testapks.Run(t, "clang", slices.Concat(flags, []string{"-I", include, "-o", path, "testdata/" + source})...)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := elfarm.Analyze(t.Context(), []elfarm.Library{{Name: "libidioms.so", Data: data}}, declarations)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestExportedAndRegistered(t *testing.T) {
+	result := analyzeSource(t, "rebound.c", "--target=aarch64-linux-android21",
+		elfarm.Declaration{Method: "LA;->other()V", Static: true}, elfarm.Declaration{Method: "LA;->same()V", Static: true})
+	var got []string
+	for _, n := range result.Natives {
+		got = append(got, fmt.Sprint(n.Method, " ", n.Registered, " ", n.JNI))
+	}
+	slices.Sort(got)
+	want := []string{"LA;->other()V false [ExceptionClear]", "LA;->other()V true [ExceptionDescribe]", "LA;->same()V true [ExceptionCheck]"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestIdioms(t *testing.T) {
 	inC := map[string]string{
 		"threadLocal": "ExceptionClear", "computedGoto": "ExceptionCheck", "create": "", "setLogger": "", "log": "ExceptionDescribe",
 	}
@@ -29,17 +60,7 @@ func TestIdioms(t *testing.T) {
 		}},
 	} {
 		t.Run(test.source+" "+test.flags, func(t *testing.T) {
-			path := filepath.Join(t.TempDir(), "libidioms.so")
-			flags := strings.Fields(test.flags + " -O2 -fPIC -fno-emulated-tls -nostdlibinc -nostdlib -shared -s -fuse-ld=lld")
-			testapks.Run(t, "clang", slices.Concat(flags, []string{"-I", include, "-o", path, "testdata/" + test.source})...)
-			data, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			result, err := elfarm.Analyze(t.Context(), []elfarm.Library{{Name: "libidioms.so", Data: data}}, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
+			result := analyzeSource(t, test.source, test.flags)
 			got := map[string]string{}
 			for _, n := range result.Natives {
 				got[strings.TrimPrefix(n.Method, "LA;->")] = strings.Join(n.JNI, " ")

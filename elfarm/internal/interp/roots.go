@@ -114,8 +114,8 @@ func (s *slots) take(typ byte) (register, offset int) {
 	return -1, s.stack - size
 }
 
-// Rest runs the functions that nothing has been seen to call, if their names say that they take a JNIEnv, or if they
-// could get one from memory. The system, or a call that is unresolved, may lead there.
+// Rest runs the functions that nothing has been seen to call. The system, or a call that is unresolved, may lead there.
+// In a large library it runs only those whose names say that they take a JNIEnv, or that could get one from memory.
 func (p *Program) Rest() (contexts []*Context) {
 	for _, l := range p.libraries {
 		for _, symbol := range l.Image.Exports {
@@ -124,17 +124,30 @@ func (p *Program) Rest() (contexts []*Context) {
 			}
 		}
 	}
-	if !p.sharesEnv {
-		return contexts
-	}
+	const smallLibrary = 128 << 10
 	for _, l := range p.libraries {
+		small := l.Image.CodeSize <= smallLibrary
+		if !small && !p.sharesEnv {
+			continue
+		}
 		for _, address := range l.Image.Functions() {
-			if p.isNearJNI(l, address) && !l.code.Reached(address) && p.cancel.Err() == nil {
-				contexts = append(contexts, p.contextFor(l.function(l.code.At(address)), nil, 0))
+			if (small || p.isNearJNI(l, address)) && !l.code.Reached(address) && p.cancel.Err() == nil {
+				c := p.contextFor(l.function(l.code.At(address)), nil, 0)
+				p.replaceHooks(c)
+				contexts = append(contexts, c)
 			}
 		}
 	}
 	return contexts
+}
+
+// replaceHooks notes that a function whose callers are unknown may store anything in the global function pointers that it sets.
+func (p *Program) replaceHooks(c *Context) {
+	for _, e := range c.effects {
+		if e.address.kind() == kindImage && p.mayBeFunction(p.join(p.constant(e.address, p.word, false), p.sharedWord(e.address).v)) {
+			p.share(e.address, unknown)
+		}
+	}
 }
 
 // A region is a stretch of a library. A linker keeps the functions of a source file together, so those near code that

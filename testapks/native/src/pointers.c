@@ -89,3 +89,13 @@ NATIVE jobjectArray Java_fix_Pointers_lines(JNIEnv *env, jclass self, jint fd) {
 	each_line(fd, add_row, &rows);
 	return rows.out;
 }
+
+static jint default_hook(void) { return 1; }
+static jint (*hook)(void) = default_hook;
+
+// Nothing here calls it, but a library that is loaded later can.
+JNIEXPORT void set_hook(jint (*replacement)(void)) { hook = replacement; }
+
+// native static Lfix/Pointers;->hooked()I
+// unresolved: some
+NATIVE jint Java_fix_Pointers_hooked(JNIEnv *env, jclass self) { return hook(); }
