@@ -25,7 +25,7 @@ type question struct {
 	objects string
 }
 
-// A view is a vague object as the receiver of a ref, or as an argument of a type.
+// A view is an object as the receiver of a ref, or as an argument of a type.
 type view struct {
 	object *object
 	ref    *ref

@@ -85,7 +85,7 @@ func (g *Graph) target(caller *Method, st *step, r *ref) *Method {
 
 func (f frame) invoke(v value) {
 	st := &f.method.body[v]
-	r := f.linker.ref(dexfmt.MethodID(st.id))
+	r := f.ref(dexfmt.MethodID(st.id))
 	f.classify(r)
 	var target *Method
 	if st.op != callVirtual {

@@ -62,6 +62,8 @@ type linked struct {
 type selector struct {
 	text, name string
 	*prototype
+	// owners lists the app's methods that have it.
+	owners []*Method
 }
 
 type prototype struct {
@@ -100,7 +102,7 @@ func newGraph(defs []*dexfmt.Class) *Graph {
 	}}
 	for _, def := range defs {
 		name := def.Pool.Type(def.Type)
-		if g.classes[name] == nil && strings.HasPrefix(name, "L") && !isCore(name) {
+		if g.classes[name] == nil && strings.HasPrefix(name, "L") && !isBuiltIn(name) {
 			g.classes[name] = &Class{Name: name, Def: def}
 			g.Classes = append(g.Classes, g.classes[name])
 		}
@@ -118,10 +120,13 @@ func newGraph(defs []*dexfmt.Class) *Graph {
 	return g
 }
 
-// isCore reports whether every version of Android has the class, so that an app's copy is never loaded. A copy of
-// another platform class is kept, as it is there for the versions that lack it.
-func isCore(name string) bool {
-	return strings.HasPrefix(name, "Ljava/") && platform.Lookup(name) != nil
+// optionalLibraries are in the platform's table, but an app loads its own copy if it has one.
+var optionalLibraries = []string{"Ljunit/", "Landroid/test/", "Lorg/apache/", "Landroid/net/http/"}
+
+// isBuiltIn reports whether Android has a class, which then hides the app's copy.
+func isBuiltIn(name string) bool {
+	return !slices.ContainsFunc(optionalLibraries, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) &&
+		platform.Lookup(name) != nil
 }
 
 // class returns the linked class with a descriptor, or nil for a primitive type.
@@ -210,7 +215,7 @@ func (g *Graph) declareMembers(c *Class) {
 		*m = Method{ID: len(g.Methods), Name: c.Name + "->" + s.text, Class: c, Def: def, selector: s}
 		c.Methods[i], g.Methods = m, append(g.Methods, m)
 		if key := (member{c, s}); g.methods[key] == nil {
-			g.methods[key] = m
+			g.methods[key], s.owners = m, append(s.owners, m)
 		}
 		if s.text == "<clinit>()V" {
 			c.Init = m

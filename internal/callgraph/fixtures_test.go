@@ -260,7 +260,10 @@ func TestNative(t *testing.T) {
 			got[short(m)] = describe(m.Sites, "native")
 		}
 	}
-	want := map[string][]string{"Main.tell": {"Loud.hear"}, "Main.make": {"Product.<init>"}, "Main.absent": {"?"}, "Main.idle": {"Main.forgotten"}}
+	want := map[string][]string{
+		"Main.tell": {"Loud.hear"}, "Main.make": {"Product.<init>"}, "Main.grow": {"List.add"},
+		"Main.absent": {"?"}, "Main.idle": {"Main.forgotten"},
+	}
 	if diff := cmp.Diff(want, got); diff != "" || g.ABI != "arm64-v8a" {
 		t.Errorf("for %q (-want +got):\n%s", g.ABI, diff)
 	}

@@ -13,7 +13,7 @@ import (
 type Graph struct {
 	// Package is the application id, or "" without a manifest.
 	Package string
-	// Classes holds the app's classes in load order, without those that an earlier one of the same name hides.
+	// Classes holds the app's classes in load order, without those that the platform or an earlier one hides.
 	Classes []*Class
 	// Methods holds the app's methods, and then the others that they call. A method's ID is its index.
 	Methods []*Method

@@ -149,7 +149,7 @@ func (f frame) callHandle(in *indirection, id dexfmt.MethodHandleID) {
 		f.expose(field)
 		return
 	}
-	in.include(f.callIndirectly(f.linker.ref(dexfmt.MethodID(h.Member))))
+	in.include(f.callIndirectly(f.ref(dexfmt.MethodID(h.Member))))
 }
 
 func (f frame) invokePolymorphic(v value) {

@@ -63,7 +63,7 @@ func (l *linker) selector(key dexfmt.MethodKey) *selector {
 	text := append(append(buffer[:0], name...), proto.text...)
 	s := l.g.selectors[string(text)]
 	if s == nil {
-		s = &selector{string(text), name, proto}
+		s = &selector{text: string(text), name: name, prototype: proto}
 		l.g.selectors[s.text] = s
 	}
 	return s

@@ -141,6 +141,13 @@ func (c *modelled) give(o *object) {
 	}
 }
 
+func (c *modelled) receiver() *node {
+	if len(c.args) == len(c.ref.params) {
+		return nil // Only code that does not verify calls it so.
+	}
+	return c.args[0]
+}
+
 func passes(arg int) func(*modelled) {
 	return func(c *modelled) {
 		if arg < len(c.args) {

@@ -2,6 +2,7 @@ package callgraph
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,10 +100,19 @@ func (b *builder) parseUse(name string) (u jniUse) {
 	return u
 }
 
-// selectorOf returns the selector for a method that perhaps no dex file names. It then has no types.
+var typeDescriptor = regexp.MustCompile(`\[*(L[^;]*;|[^\[()])`)
+
+// selectorOf returns the selector for a method that the dex files may not have named yet.
 func (g *Graph) selectorOf(name, proto string) *selector {
 	if g.selectors[name+proto] == nil {
-		g.selectors[name+proto] = &selector{name + proto, name, &prototype{text: proto}}
+		p := &prototype{text: proto}
+		for _, typ := range typeDescriptor.FindAllString(proto, -1) {
+			p.params = append(p.params, g.class(typ))
+		}
+		if n := len(p.params); n > 0 {
+			p.params, p.result = p.params[:n-1], p.params[n-1]
+		}
+		g.selectors[name+proto] = &selector{text: name + proto, name: name, prototype: p}
 	}
 	return g.selectors[name+proto]
 }

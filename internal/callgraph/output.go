@@ -166,13 +166,13 @@ func WriteText(w io.Writer, v View) error {
 		notes[v.Recording.Missed[i].Method] += "  (missed: " + v.Recording.Missed[i].Kind + ")"
 	}
 	for _, m := range v.listed() {
-		if m.Reachable {
-			fmt.Fprintf(out, "\n%s%s\n", words.Printable(m.Name), notes[m])
-		} else if !v.Methods.Empty() {
-			fmt.Fprintf(out, "\n%s  (not reachable)\n", words.Printable(m.Name))
-		} else {
-			continue
+		if !m.Reachable {
+			if v.Methods.Empty() {
+				continue
+			}
+			notes[m] = "  (not reachable)"
 		}
+		fmt.Fprintf(out, "\n%s%s\n", words.Printable(m.Name), notes[m])
 		writeSites(out, m, v.Methods.Empty())
 	}
 	return out.Flush()

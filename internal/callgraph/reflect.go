@@ -119,7 +119,7 @@ func (c *modelled) doubtClass() { c.in.unknown = unknownClass }
 func (c *modelled) giveUnknown() { c.flow(c.fromPlatform(c.ref.result), c.result) }
 
 func (c *modelled) getClass() {
-	c.watch(c.args[0], func(o *object) {
+	c.watch(c.receiver(), func(o *object) {
 		if o.kind == exact && o.lambda == nil && o.elements == nil {
 			c.give(c.mirror(o.class))
 			return
@@ -133,7 +133,7 @@ func (c *modelled) getClass() {
 
 func (c *modelled) getName() {
 	c.giveUnknown()
-	c.described(c.args[0], func(o *object) {
+	c.described(c.receiver(), func(o *object) {
 		if o.about.Def != nil {
 			c.give(c.nameOf(o.about))
 		}
@@ -141,12 +141,12 @@ func (c *modelled) getName() {
 }
 
 func (c *modelled) getSuperclass() {
-	c.described(c.args[0], func(o *object) { c.give(c.mirror(o.about.Super)) }, c.giveUnknown)
+	c.described(c.receiver(), func(o *object) { c.give(c.mirror(o.about.Super)) }, c.giveUnknown)
 }
 
 // getNested hands the platform the classes that are nested in another, by their names.
 func (c *modelled) getNested() {
-	c.described(c.args[0], func(o *object) {
+	c.described(c.receiver(), func(o *object) {
 		prefix := strings.TrimSuffix(o.about.Name, ";") + "$"
 		for _, class := range c.Classes {
 			if strings.HasPrefix(class.Name, prefix) {

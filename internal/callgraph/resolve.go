@@ -65,7 +65,10 @@ func (g *Graph) super(caller *Class, r *ref) *Method {
 func (g *Graph) dispatch(c *Class, r *ref) *Method {
 	switch m := r.declared; {
 	case m == nil || m.is(dexfmt.Public|dexfmt.Protected) && !m.is(dexfmt.Static):
-		return g.lookUp(c, r.selector)
+		if found := g.lookUp(c, r.selector); found != nil || r.class.Def != nil {
+			return found
+		}
+		return g.outside(r.class, r.selector) // It may be hidden, or newer than the table.
 	case m.is(dexfmt.Static):
 		return nil
 	case m.is(dexfmt.Private):
@@ -75,6 +78,13 @@ func (g *Graph) dispatch(c *Class, r *ref) *Method {
 		return m
 	}
 	return nil
+}
+
+// mayDefine reports whether a class may have a method of the app's for a selector. That is much cheaper to rule out
+// than a dispatch.
+func (c *Class) mayDefine(s *selector) bool {
+	const few = 8
+	return len(s.owners) > few || slices.ContainsFunc(s.owners, func(m *Method) bool { return c.Extends(m.Class) })
 }
 
 // overrider follows a package-private method down to c. Another package can override it only once it has been made
@@ -123,7 +133,7 @@ func (g *Graph) inherited(c *Class, s *selector) *Method {
 		return m
 	}
 	if at != g.object {
-		return g.outside(at, s) // It may be hidden, or newer than the table.
+		return g.outside(at, s)
 	}
 	for _, super := range c.supers {
 		if super.Missing || super.api != nil && super.api.Declares(s.text) {

@@ -86,7 +86,7 @@ func (l *lister) listStep(v value) {
 
 func (l *lister) listInvoke(v value) {
 	st := &l.body[v]
-	r := l.linker.ref(dexfmt.MethodID(st.id))
+	r := l.ref(dexfmt.MethodID(st.id))
 	l.classify(r)
 	site := Site{Kind: Direct}
 	if st.op == callVirtual && r.inert && r.name != "clone" {

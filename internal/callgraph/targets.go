@@ -14,6 +14,12 @@ func (l *lister) virtualSite(r *ref, receivers set) Site {
 	return l.remember(r, Virtual, func(site *Site) {
 		byHierarchy := !l.solved || l.Algorithm == CHA
 		add := func(targets []*Method, o *object) []*Method { return l.appendTargets(targets, o, r) }
+		addOwn := func(targets []*Method, o *object) []*Method {
+			if o == o.class.instance && !l.overridesIn(o.class, r) {
+				return targets
+			}
+			return add(targets, o)
+		}
 		doubtful := len(receivers) == 0 && l.blind && len(r.class.concrete) > 0
 		for number := range receivers.all() {
 			o := l.objects[number]
@@ -24,13 +30,12 @@ func (l *lister) virtualSite(r *ref, receivers set) Site {
 			if o.class.isImplemented() {
 				site.Targets = append(site.Targets, l.outside(o.class.platformType(), r.selector))
 			}
-			seen := l.expand(view{object: o, ref: r, solved: l.solved}, byHierarchy, add)
-			for _, m := range seen {
-				// The platform's type stands for all its subclasses' versions of the method.
-				if m.Def != nil || o.class.Def != nil || m.Class.Name == proxyType || m.selector != r.selector {
-					site.Targets = append(site.Targets, m)
-				}
+			add := add
+			if o.class.Def == nil {
+				add = addOwn // The platform's type stands for all its subclasses' versions of the method.
 			}
+			seen := l.expand(view{object: o, ref: r, solved: l.solved}, byHierarchy, add)
+			site.Targets = append(site.Targets, seen...)
 			if !byHierarchy && !doubtful && (o.kind == wild || l.blind && o.class.Def != nil) {
 				doubtful = hasOthers(l.expand(view{object: o, ref: r}, true, add), seen)
 			}
@@ -39,6 +44,15 @@ func (l *lister) virtualSite(r *ref, receivers set) Site {
 			site.Unknown = unknownReceiver
 		}
 	})
+}
+
+// overridesIn reports whether a virtual call on an instance of a class runs the app's code.
+func (g *Graph) overridesIn(c *Class, r *ref) bool {
+	if !c.mayDefine(r.selector) {
+		return false
+	}
+	m := g.dispatch(c, r)
+	return m != nil && m.Def != nil
 }
 
 // hasOthers reports whether a sorted list has a method of the app's that another lacks.
@@ -168,10 +182,7 @@ func (l *lister) handedOver(v value, typ *Class) (*Class, set) {
 // appendOwnCallbacks is appendCallbacks for a receiver. It passes over the classes that override a virtual call.
 func (l *lister) appendOwnCallbacks(targets []*Method, o *object, typ *Class, r *ref, virtual bool) []*Method {
 	add := func(targets []*Method, o *object) []*Method {
-		if o.kind != exact || !o.class.isConcrete() {
-			return targets
-		}
-		if m := l.dispatch(o.class, r); virtual && (m == nil || m.Def != nil) {
+		if o.kind != exact || !o.class.isConcrete() || virtual && l.overridesIn(o.class, r) {
 			return targets
 		}
 		return l.appendCallbacks(targets, o, typ, 0)
@@ -179,7 +190,7 @@ func (l *lister) appendOwnCallbacks(targets []*Method, o *object, typ *Class, r 
 	switch {
 	case !o.isVague():
 		return add(targets, o)
-	case !virtual:
+	case !virtual || r.owners == nil && !typ.isInterface():
 		return l.appendCallbacks(targets, o, typ, 0)
 	}
 	return append(targets, l.expand(view{o, r, typ, l.solved}, !l.solved, add)...)
@@ -204,11 +215,21 @@ func (l *lister) appendCallbacks(targets []*Method, o *object, typ *Class, depth
 	case o.kind == proxy:
 		return append(targets, l.invocationHandlers()...)
 	case o.kind == exact && o.class.isConcrete() && (o.held || !l.solved):
-		for _, m := range l.callbacksOf(o.class) {
-			if overrides(m.selector, typ) {
-				targets = append(targets, m)
-			}
-		}
+		return append(targets, l.callbacksAs(o, typ)...)
 	}
 	return targets
+}
+
+// callbacksAs returns the methods of an exact object that the platform can call through a type.
+func (l *lister) callbacksAs(o *object, typ *Class) []*Method {
+	all := l.callbacksOf(o.class)
+	if len(all) == 0 {
+		return nil
+	}
+	found, known := l.views[view{object: o, typ: typ}]
+	if !known {
+		found = slices.DeleteFunc(slices.Clone(all), func(m *Method) bool { return !overrides(m.selector, typ) })
+		l.views[view{object: o, typ: typ}] = found
+	}
+	return found
 }

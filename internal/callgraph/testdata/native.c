@@ -5,6 +5,11 @@ JNIEXPORT void Java_Main_tell(JNIEnv *env, jclass main, jobject listener) {
     (*env)->CallVoidMethod(env, listener, (*env)->GetMethodID(env, type, "hear", "()V"));
 }
 
+JNIEXPORT void Java_Main_grow(JNIEnv *env, jclass main, jobject list) {
+    jclass type = (*env)->FindClass(env, "java/util/List");
+    (*env)->CallVoidMethod(env, list, (*env)->GetMethodID(env, type, "add", "(ILjava/lang/Object;)V"), 0, main);
+}
+
 JNIEXPORT jobject Java_Main_make(JNIEnv *env, jclass main) {
     jclass type = (*env)->FindClass(env, "Product");
     return (*env)->NewObject(env, type, (*env)->GetMethodID(env, type, "<init>", "()V"));

@@ -42,6 +42,15 @@
 .end method
 .method static native make()LProduct;
 .end method
+.method static native grow(Ljava/util/List;)V
+.end method
+.method static growLikewise(Ljava/util/List;)V
+    .registers 3
+    const/4 v0, 0
+    new-instance v1, LListener;
+    invoke-interface {p0, v0, v1}, Ljava/util/List;->add(ILjava/lang/Object;)V # virtual: List.add
+    return-void
+.end method
 .method static native absent()V
 .end method
 .method static native idle()V
@@ -63,5 +72,7 @@
     move-result-object v0
     invoke-virtual {v0}, LProduct;->use()V # virtual: Product.use
     invoke-static {}, LMain;->absent()V
+    const/4 v0, 0
+    invoke-static {v0}, LMain;->grow(Ljava/util/List;)V
     return-void
 .end method

@@ -186,8 +186,22 @@
 # A later dex file has this class too.
 .class public LTwice;
 .super Ljava/lang/Object;
+.method public static shadowed()V
+    .registers 0
+    return-void # dead
+.end method
 .method public static first()V
     .registers 4
+    return-void
+.end method
+
+# The platform has this class.
+.class public Lorg/json/JSONArray;
+.super Ljava/lang/Object;
+.method public constructor <init>()V
+    .registers 1
+    invoke-direct {p0}, Ljava/lang/Object;-><init>()V
+    invoke-static {}, LTwice;->shadowed()V
     return-void
 .end method
 
@@ -218,6 +232,8 @@
     invoke-virtual {v0}, LOld;->age()V # virtual: Young.age
     invoke-static {}, LYoung;->shared()V # direct: Old.shared
     invoke-static {}, LTwice;->first()V # direct: Twice.first
+    new-instance v0, Lorg/json/JSONArray;
+    invoke-direct {v0}, Lorg/json/JSONArray;-><init>()V
     const/4 v1, 0
     new-array v0, v1, [LYoung;
     invoke-virtual {v0}, [LOld;->clone()Ljava/lang/Object; # virtual: [Young.clone
