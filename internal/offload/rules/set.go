@@ -89,10 +89,12 @@ func (s *Set) Member(member string) *Rule {
 	} else {
 		name, _, _ = strings.Cut("."+name, ":")
 	}
-	if strings.HasPrefix(class, "[") {
-		if class = "Ljava/lang/Object;"; name == "clone" {
-			return arrayClone
-		}
+	array := strings.HasPrefix(class, "[")
+	if array && name == "clone" {
+		return arrayClone
+	}
+	if array || slices.Contains(finalInObject, name+proto) {
+		class = object
 	}
 	above := ancestors(class)
 	for _, l := range s.layers {
@@ -102,6 +104,11 @@ func (s *Set) Member(member string) *Rule {
 	}
 	return nil
 }
+
+const object = "Ljava/lang/Object;"
+
+// finalInObject lists the methods that are the same in every class, whatever a class's patterns say.
+var finalInObject = []string{"getClass()Ljava/lang/Class;", "notify()V", "notifyAll()V", "wait()V", "wait(J)V", "wait(JI)V"}
 
 var arrayClone = &Rule{Effects: []Effect{{Verb: Holds, Into: Operand{Index: Result}, On: []Operand{{This, 1}}}}}
 
@@ -146,7 +153,6 @@ func inherits(classes []*platform.Class, from *platform.Class, method string) bo
 
 // ancestors returns a platform class and all that it extends, nearest first, with Object last.
 func ancestors(class string) []*platform.Class {
-	const object = "Ljava/lang/Object;"
 	var all []*platform.Class
 	add := func(name string) {
 		if c := platform.Lookup(name); c != nil && name != object && !slices.ContainsFunc(all, func(o *platform.Class) bool { return o.Name == name }) {

@@ -71,9 +71,11 @@ type method struct {
 	// outer is set outside the app, and the rest inside.
 	outer *outer
 
-	owner   *typ
-	sig     *signature
-	body    *body
+	owner *typ
+	sig   *signature
+	// used and surely are those of its body.
+	used    []bool
+	surely  []*field
 	summary summary
 	// sharing is set for a class initialiser: see [solver.sharing].
 	sharing [][2]*field
@@ -225,12 +227,12 @@ func (a *analysis) orderMethods(app []method) {
 
 // update solves a method, and queues those that have to know if the outcome is new.
 func (a *analysis) update(m *method, s *solver, l *lowerer) {
-	if m.body == nil {
-		if m.body = a.bodyOf(m, l); m.body == nil {
-			a.markBlocked(m, &block{cause: a.causeOf("code that cannot be followed", unseen, always)})
-			return
-		}
+	b := a.bodyOf(m, l)
+	if b == nil {
+		a.markBlocked(m, &block{cause: a.causeOf("code that cannot be followed", unseen, always)})
+		return
 	}
+	m.used, m.surely = b.used, b.surely
 	if m.rounds++; m.rounds > shortenAfter {
 		m.grain = min(m.grain+1, coarse)
 	}
@@ -238,7 +240,7 @@ func (a *analysis) update(m *method, s *solver, l *lowerer) {
 	if m.isInit() {
 		how = closing
 	}
-	sum := s.solve(m, m.body, how)
+	sum := s.solve(m, b, how)
 	if m.isInit() && s.stop == nil {
 		s.stop, m.sharing = s.judgeInit(), s.sharing()
 	}

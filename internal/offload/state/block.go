@@ -92,6 +92,12 @@ func (a *analysis) isSure(site *callgraph.Site) bool {
 	return site.Kind != callgraph.Callback
 }
 
+// isLooseHook reports whether a site calls equals, hashCode or toString on objects of several classes. One that a rule
+// blocks then counts only where the solver knows the class, as a View or a URL could not be sent to a server anyway.
+func (a *analysis) isLooseHook(site *callgraph.Site) bool {
+	return site != nil && site.Kind == callgraph.Virtual && len(site.Targets) > 1 && a.hooks[selector(site.Targets[0])] != nil
+}
+
 func (a *analysis) directCause(m *method) *cause {
 	switch {
 	case m.Broken != "":
@@ -109,7 +115,7 @@ func (a *analysis) directCause(m *method) *cause {
 			continue
 		}
 		for _, target := range outsideTargets(site.Targets) {
-			if c := a.outerOf(target).cause; c != nil && c.strength == always {
+			if c := a.outerOf(target).cause; c != nil && c.strength == always && !a.isLooseHook(&site) {
 				return c
 			}
 		}

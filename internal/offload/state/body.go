@@ -76,7 +76,7 @@ func (b *body) newVariable() variable {
 }
 
 func (a *analysis) newBody(m *method) *body {
-	b := &body{signature: a.signatureOf(m.Name, m.Def.Access&dexfmt.Static != 0)}
+	b := &body{signature: *m.signatureIn(a)}
 	b.variables, b.used = firstParam+variable(len(b.params)), make([]bool, len(b.params))
 	if m.Def.Access&(dexfmt.Synchronized|dexfmt.DeclaredSynchronized) != 0 {
 		if b.params[0] == nil {

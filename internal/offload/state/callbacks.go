@@ -126,7 +126,7 @@ func (s *solver) callBackApp(n *node, others set, h *hook, site *callgraph.Site)
 				s.callBackObject(n, class, h)
 			}
 		default:
-			s.callBack(s.callAll([]handover{{on: n, typ: base, looks: true}}, nil), others, h, nil)
+			s.callBack(s.callAll([]handover{{on: n, typ: base, looks: true, walks: !h.binary}}, nil), others, h, nil)
 			s.callBackContent(n, others, h)
 		}
 	}

@@ -91,34 +91,51 @@ func (s *solver) mergedFor(p pending) *method {
 	}
 	m = &method{}
 	s.merged[p] = m
-	var targets ordered[*callgraph.Method]
 	switch {
 	case p.hook.selector == "":
-		targets.list = s.hiddenBy(p.hook, p.typ)
+		m.stands = s.hiddenBy(p.hook, p.typ)
 	case p.site != nil:
-		targets.list = slices.DeleteFunc(slices.Clone(p.site.Targets), func(t *callgraph.Method) bool { return t.Def == nil })
+		m.stands = slices.DeleteFunc(slices.Clone(p.site.Targets), func(t *callgraph.Method) bool { return t.Def == nil })
 	default:
-		within := p.typ
-		if slices.ContainsFunc(containerTypes, func(name string) bool { t := s.typeOf(name); return p.typ.is(t) || t.is(p.typ) }) {
-			for _, held := range s.graph.Held(p.hook.selector) {
-				targets.add(held)
-			}
-			within = s.object
+		m.stands = s.hookTargets(p.hook, p.typ)
+	}
+	return m
+}
+
+// hookTargets returns the app's methods that a hook can run, for an object that is only known to have a type.
+func (a *analysis) hookTargets(h *hook, t *typ) []*callgraph.Method {
+	var targets ordered[*callgraph.Method]
+	add := func(methods ...*callgraph.Method) {
+		for _, m := range methods {
+			targets.add(m)
 		}
-		for _, other := range s.inherited(within, func(class *typ) bool {
-			return class.virtuals()[p.hook.selector] == nil && platformBase(class) != s.object &&
-				(s.isInspected(class) || class.is(s.throwable) && p.hook.selector[0] == 't')
-		}) {
-			targets.add(other)
+	}
+	for _, class := range t.below {
+		if own := class.virtuals()[h.selector]; own != nil && (t != a.object && class.app.Instantiated || len(a.graph.Entries) == 0) {
+			add(own)
 		}
-		for _, class := range p.typ.below {
-			if own := class.virtuals()[p.hook.selector]; own != nil && (p.typ != s.object && class.app.Instantiated || len(s.graph.Entries) == 0) {
-				targets.add(own)
+	}
+	if slices.ContainsFunc(containerTypes, func(name string) bool { c := a.typeOf(name); return t.is(c) || c.is(t) }) {
+		add(a.graph.Held(h.selector)...)
+		t = a.object
+	}
+	if a.hooks[h.selector] == nil {
+		return targets.list
+	}
+	inherits := func(class *typ) bool { return class.virtuals()[h.selector] == nil }
+	prints := h.selector[0] == 't'
+	add(a.inherited(t, h.binary, func(class *typ) bool {
+		return inherits(class) && platformBase(class) != a.object && (a.isInspected(class) || prints && class.is(a.throwable))
+	})...)
+	if prints && t == a.object {
+		// Object's toString calls hashCode.
+		for _, m := range a.graph.Held("hashCode()I") {
+			if slices.ContainsFunc(a.methods[m.ID].owner.below, func(class *typ) bool { return inherits(class) && platformBase(class) == a.object }) {
+				add(m)
 			}
 		}
 	}
-	m.stands = targets.list
-	return m
+	return targets.list
 }
 
 // solveMerged finds, once, the summary of a made-up method. Its paths are only "this.*" and the like.

@@ -8,7 +8,7 @@ import (
 
 // describe spells the state of an offloadable method.
 func (st *stability) describe(m *method, sum *summary, r *Result) {
-	for i, used := range m.body.used {
+	for i, used := range m.used {
 		if used {
 			r.Reads = append(r.Reads, paramName(i))
 		}
@@ -45,7 +45,7 @@ func (st *stability) describe(m *method, sum *summary, r *Result) {
 }
 
 func (m *method) surelyWrites(e effect) bool {
-	return (e.on.kind == statics || e.on.kind == param && e.on.param == 0) && slices.Contains(m.body.surely, e.field)
+	return (e.on.kind == statics || e.on.kind == param && e.on.param == 0) && slices.Contains(m.surely, e.field)
 }
 
 func paramName(i int) string {
@@ -67,9 +67,10 @@ func (st *stability) path(e effect) string {
 	if n.kind == anything {
 		base = n.parent
 	}
-	if base.kind == param {
+	switch base.kind {
+	case param:
 		text = paramName(int(base.param))
-	} else if base.kind == stepped {
+	case stepped:
 		text = st.path(effect{on: base.parent, field: base.step})
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dexwright/dexwright/internal/callgraph"
+	"github.com/dexwright/dexwright/internal/platform"
 )
 
 // A handover is an object that the platform has as one of its own types.
@@ -17,6 +18,8 @@ type handover struct {
 	operand bool
 	// looks reports that the platform does not change it, if it is a collection.
 	looks bool
+	// walks reports that it only goes through its content, to hash or print it.
+	walks bool
 }
 
 // callAll applies the app's methods that override those of each object's type, and then those of the objects that they
@@ -48,7 +51,7 @@ func (s *solver) callAll(work []handover, p *platformCall) (answers set) {
 			result := s.enter(m, args)
 			answers = answers.union(result)
 			for _, n := range result {
-				if next := (handover{on: n, typ: s.handedAs(n, sig.result), looks: w.looks}); next.typ != nil && !slices.Contains(work, next) {
+				if next := (handover{on: n, typ: s.handedAs(n, sig.result), looks: w.looks, walks: w.walks}); next.typ != nil && !slices.Contains(work, next) {
 					work = append(work, next)
 				}
 			}
@@ -76,7 +79,7 @@ func (s *solver) appendBehind(work []handover, w handover) []handover {
 		return work
 	}
 	for _, inner := range s.behind(set{n}, s.viewed, s.wrapped, s.function) {
-		next := handover{on: inner, looks: w.looks}
+		next := handover{on: inner, looks: w.looks, walks: w.walks}
 		if inner.outside() && inner.typ.platform != nil && inner.typ.iface && (strings.Contains(inner.typ.name, "/function/") || inner.typ.name == "Ljava/util/Comparator;") {
 			next.typ = inner.typ
 		}
@@ -102,10 +105,15 @@ func (s *solver) handedAs(n *node, declared *typ) *typ {
 var mutators = strings.Fields(`add addAll addFirst addLast clear compute computeIfAbsent computeIfPresent merge offer poll pop push
 	put putAll putIfAbsent remove removeAll removeIf removeRange replace replaceAll retainAll set setValue sort`)
 
-func isMutator(m *callgraph.Method) bool {
+// walkers names the methods by which the platform hashes or prints a collection, a date or an exception.
+var walkers = strings.Fields("entrySet get getKey getLocalizedMessage getMessage getTime getValue hasNext iterator listIterator next size")
+
+func nameOf(m *callgraph.Method) string {
 	name, _, _ := strings.Cut(selector(m), "(")
-	return slices.Contains(mutators, name)
+	return name
 }
+
+func isMutator(m *callgraph.Method) bool { return slices.Contains(mutators, nameOf(m)) }
 
 // overrides returns the methods that the platform may call on an object that it was handed.
 func (s *solver) overrides(w handover, p *platformCall) []*callgraph.Method {
@@ -114,7 +122,9 @@ func (s *solver) overrides(w handover, p *platformCall) []*callgraph.Method {
 		return nil
 	}
 	classes, open := s.classesOf(n), n.typ.app == nil
-	if open && w.operand && len(p.call.handed) == 0 {
+	// The graph names the platform class that a receiver extends, but lists only the callbacks of the type that is called.
+	byGraph := open && w.operand && (!w.receiver || w.typ.iface)
+	if byGraph && len(p.call.handed) == 0 {
 		return nil
 	}
 	if open && len(w.typ.below) < len(classes) {
@@ -125,15 +135,15 @@ func (s *solver) overrides(w handover, p *platformCall) []*callgraph.Method {
 		if w.typ != nil && !class.is(w.typ) || open && (!class.is(n.typ) || !s.exists(class)) || w.receiver && class.virtuals()[p.selector] != nil {
 			continue
 		}
-		if w.operand && open && !slices.ContainsFunc(s.overridesOf(class, nil), p.call.hands) {
+		if w.receiver && !w.typ.iface && platformBase(class) != w.typ && open ||
+			byGraph && !slices.ContainsFunc(s.overridesOf(class, nil), p.call.hands) {
 			continue
 		}
 		for _, m := range s.overridesOf(class, w.typ) {
-			name, _, _ := strings.Cut(selector(m), "(")
-			switch {
+			switch name := nameOf(m); {
 			case p != nil && p.rule.Overrides != nil && !slices.Contains(p.rule.Overrides, name):
 			case w.looks && isMutator(m) && class.collection:
-			case p == nil && w.looks && class.is(s.throwable) && !strings.HasSuffix(name, "Message"):
+			case w.walks && (class.collection || class.is(s.throwable)) && !slices.Contains(walkers, name):
 			default:
 				found.add(m)
 			}
@@ -163,7 +173,8 @@ func (a *analysis) overridesOf(class, of *typ) []*callgraph.Method {
 			of = class
 		}
 		for selector, m := range class.virtuals() {
-			if !a.object.platform.Declares(selector) &&
+			if (!platform.Lookup(a.object.name).Declares(selector) || nameOf(m) == "toString" && of.is(a.typeOf("Ljava/lang/CharSequence;"))) &&
+
 				slices.ContainsFunc(of.above, func(t *typ) bool { return t.platform != nil && t.platform.Overridable(selector) }) {
 				list = append(list, m)
 			}

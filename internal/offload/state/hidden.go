@@ -65,7 +65,7 @@ func (a *analysis) hiddenBy(h *hook, t *typ) []*callgraph.Method {
 	case a.keptHook:
 		return a.keptFunctions
 	case a.inspect:
-		return a.inherited(t, a.isInspected)
+		return a.inherited(t, true, a.isInspected)
 	}
 	for _, v := range a.views {
 		if v.typ.is(t) || t.is(v.typ) || t.is(a.typeOf("Ljava/util/Iterator;")) || v.typ.is(a.typeOf("Ljava/util/Map;")) && !t.is(a.typeOf("Ljava/util/List;")) {
@@ -85,13 +85,13 @@ func (a *analysis) isInspected(class *typ) bool {
 }
 
 // inherited returns the methods by which the platform looks into the instances of a type that pass a test.
-func (a *analysis) inherited(t *typ, test func(*typ) bool) (methods []*callgraph.Method) {
+func (a *analysis) inherited(t *typ, compares bool, test func(*typ) bool) (methods []*callgraph.Method) {
 	for _, class := range t.below {
 		if !class.app.Instantiated && len(a.graph.Entries) > 0 || !test(class) {
 			continue
 		}
 		for _, m := range a.overridesOf(class, nil) {
-			if !isMutator(m) && (!class.is(a.throwable) || strings.Contains(selector(m), "Message(")) {
+			if name := nameOf(m); slices.Contains(walkers, name) || compares && strings.HasPrefix(name, "contains") {
 				methods = append(methods, m)
 			}
 		}

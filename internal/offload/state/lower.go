@@ -19,9 +19,11 @@ type lowerer struct {
 	entries []variable
 	joins   []bool
 	// firstInsn is the variable that instruction 0 defines.
-	firstInsn      variable
-	regs           []variable
-	operands       []dexfmt.Operand
+	firstInsn variable
+	regs      []variable
+	operands  []dexfmt.Operand
+	// spare is the storage of the last body's steps.
+	spare          []step
 	joinsUsed      []variable
 	emitting, more bool
 	throwing       bool
@@ -30,12 +32,14 @@ type lowerer struct {
 // maxCells bounds the product of a method's blocks and registers.
 const maxCells = 1 << 24
 
-// lower returns a method's body, or nil if its code cannot be followed.
+// lower returns a method's body, or nil if its code cannot be followed. The steps last until the next call.
 func (l *lowerer) lower(m *method) *body {
 	if m.Def.Decode(&l.code) != nil || l.flow.Build(m.Def, &l.code) != nil || l.flow.Check() != nil {
 		return nil
 	}
 	l.method, l.body = m, l.newBody(m)
+	l.steps = append(l.spare[:0], l.steps...)
+	defer func() { l.spare = l.steps }()
 	width := l.code.Registers
 	cells := width * len(l.flow.Blocks)
 	if cells > maxCells {

@@ -27,7 +27,7 @@ type node struct {
 	mark int32
 }
 
-type nodeKind int32
+type nodeKind uint8
 
 const (
 	made     nodeKind = iota // by the app, of exactly its type
@@ -93,15 +93,14 @@ func (a *analysis) newNode(n node) *node {
 }
 
 // A nodeKey identifies a node other than that of a place in the code.
-type nodeKey struct {
-	kind nodeKind
-	x, y int32
-}
+type nodeKey uint64
+
+func keyOf(kind nodeKind, x, y int32) nodeKey { return nodeKey(kind)<<60 | nodeKey(x)<<30 | nodeKey(y) }
 
 func (a *analysis) intern(key nodeKey, n node) *node {
 	found := a.nodes[key]
 	if found == nil {
-		n.kind = key.kind
+		n.kind = nodeKind(key >> 60)
 		found = a.newNode(n)
 		a.nodes[key] = found
 	}
@@ -109,12 +108,12 @@ func (a *analysis) intern(key nodeKey, n node) *node {
 }
 
 func (a *analysis) paramNode(index int, t *typ) *node {
-	return a.intern(nodeKey{param, int32(index), t.id}, node{param: uint8(index), typ: t})
+	return a.intern(keyOf(param, int32(index), t.id), node{param: uint8(index), typ: t})
 }
 
 // anyNew returns the node for all new objects of a type, which is all that a summary tells apart.
 func (a *analysis) anyNew(kind nodeKind, t *typ) *node {
-	return a.intern(nodeKey{kind, t.id, 0}, node{typ: t})
+	return a.intern(keyOf(kind, t.id, 0), node{typ: t})
 }
 
 // star returns the node for an outside object and all that it reaches.
@@ -158,7 +157,7 @@ func (a *analysis) mayBe(n *node, t *typ) bool {
 	case n.kind == made:
 		return n.typ.is(t) || n.typ.missing
 	case n.kind == given && t.app != nil:
-		return t.is(a.enum) && a.overlap(n.typ, t)
+		return n.typ.app != nil && a.overlap(n.typ, t)
 	}
 	return a.overlap(n.typ, t)
 }

@@ -217,13 +217,19 @@ func (h *objects) store(s set, f *field, values set) {
 
 // link lets a field hold values, without noting a write.
 func (h *objects) link(s set, f *field, values set) {
+	if len(values) > 0 {
+		h.linkOwn(h.holders(s, f), f, values)
+	}
+}
+
+// linkOwn is like link, but leaves out what the objects view or wrap.
+func (h *objects) linkOwn(holders set, f *field, values set) {
 	if isValue := func(n *node) bool { return n.typ.value }; slices.ContainsFunc(values, isValue) {
 		values = slices.DeleteFunc(slices.Clone(values), isValue)
 	}
 	if len(values) == 0 {
 		return
 	}
-	holders := h.holders(s, f)
 	if h.grain == coarse && !f.static {
 		if holders = slices.DeleteFunc(slices.Clone(holders), func(n *node) bool { return !h.accepts(n, f) }); len(holders) > 0 {
 			h.linkEach(set{h.mixed}, h.whatever, values)
@@ -328,5 +334,5 @@ func (h *objects) child(n *node, f *field) *node {
 	} else if flat := t.elem != nil && t.elem.primitive(); n.depth >= depths[h.grain] && !flat || (h.repeats || f == h.content) && h.recurs(n, f) {
 		return h.star(n)
 	}
-	return h.intern(nodeKey{stepped, n.id, f.id}, next)
+	return h.intern(keyOf(stepped, n.id, f.id), next)
 }

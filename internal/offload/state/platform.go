@@ -75,6 +75,9 @@ type platformCall struct {
 
 func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set {
 	o := s.outerOf(target)
+	if o.cause != nil && s.isLooseHook(c.site) && !slices.ContainsFunc(args[0], func(n *node) bool { return n.typ.is(o.params[0]) }) {
+		return nil
+	}
 	if o.cause != nil {
 		if s.hit(o.cause, origin{}); o.cause.strength == always {
 			return s.lose(args)
@@ -111,7 +114,7 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 	p.callOverrides()
 	p.callHidden(target)
 	for i, nodes := range p.args {
-		if !o.rule.ListsReads && (i == 0 || o.params[i] != s.object) {
+		if !o.rule.ListsReads && (i == 0 || o.params[i] != s.object || !o.params[0].value && nameOf(target) == "equals") {
 			s.touch(nodes, s.content, false)
 		}
 	}
@@ -121,8 +124,12 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 	}
 	if len(p.answers) > 0 {
 		// What a callback returns may be the result, or end up in it or in whatever the call changes.
-		s.link(p.fresh, s.content, p.answers)
-		result = result.union(p.answers)
+		s.linkOwn(p.fresh, s.content, p.answers)
+		for _, n := range p.answers {
+			if n.typ.platform == nil || n.typ.is(o.result) || o.result.is(n.typ) {
+				result = result.with(n)
+			}
+		}
 	}
 	return s.cast(result, o.result)
 }
@@ -145,7 +152,16 @@ func (p *platformCall) effect(e rules.Effect, target *callgraph.Method) set {
 	case rules.Returns:
 		return on
 	case rules.Holds:
-		p.store(p.operand(e.Into), p.content, on.union(p.answers))
+		into := p.operand(e.Into)
+		if e.Into.Index != rules.Result && !strings.HasPrefix(p.selector, "<init>") {
+			p.store(into, p.content, on.union(p.answers))
+			break
+		}
+		// What a new object starts with is its own, and does not go to what it views.
+		for _, n := range into {
+			p.touchOne(n, p.content, true)
+		}
+		p.linkOwn(into, p.content, on.union(p.answers))
 	case rules.Views:
 		p.store(p.operand(e.Into), p.viewed, on)
 	case rules.Wraps:

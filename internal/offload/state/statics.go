@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
@@ -36,10 +37,26 @@ func (a *analysis) findStableStatics(app []method, summaries []summary, results 
 	for i := range app {
 		if m := &app[i]; m.blocked != nil && m.Def.Units() > 0 && st.meetsStatics(m, wanted, &l.code) {
 			st.followBlocked(m, s, l)
+		} else if m.blocked != nil {
+			st.noteNative(m)
 		}
 	}
 	st.findImpure(app, summaries, results)
 	return st
+}
+
+// noteNative marks the static fields that a blocked native method names.
+func (st *stability) noteNative(m *method) {
+	for _, n := range m.Native {
+		for _, use := range n.Uses {
+			if !strings.HasSuffix(use.Function, "StaticObjectField") || strings.Contains(use.Name, "?") {
+				continue
+			}
+			if f := st.graph.FieldNamed(use.Name); f != nil && f.Def != nil {
+				st.changed[st.fieldOf(f)] = true
+			}
+		}
+	}
 }
 
 // meetsStatics reports whether a blocked method gets hold of an object that might be remade.
@@ -175,7 +192,7 @@ func (st *stability) findImpure(app []method, summaries []summary, results []Res
 		for _, m := range inits {
 			if !st.impure[m.owner] && slices.ContainsFunc(summaries[m.ID].effects, func(e effect) bool {
 				root := e.root()
-				return root != nil && root.owner != m.owner && !root.native && !st.stable(e)
+				return root != nil && root.owner != m.owner && !e.write && !st.stable(e)
 			}) {
 				st.impure[m.owner], more = true, true
 			}
@@ -210,7 +227,7 @@ func (s *solver) sharing() (pairs [][2]*field) {
 			switch {
 			case n.outside() && s.isMutableStatic(n):
 				other = n.root
-			case n.outside() || s.immutable(n.typ) || s.nodes[nodeKey{n.kind, n.typ.id, 0}] == n && n.typ.elem != nil && n.typ.elem.primitive() && n == e.to:
+			case n.outside() || s.immutable(n.typ):
 				continue
 			case other == nil:
 				holder[n] = root
