@@ -10,6 +10,8 @@
 // docs/offload.md has the whole form.
 package rules
 
+import "slices"
+
 // A Rule allows or blocks.
 type Rule struct {
 	// Reason is "" if the rule allows.
@@ -28,6 +30,11 @@ type Rule struct {
 	Remade string
 	// JNI says what a JNI function does with the member or array that it is given.
 	JNI Action
+}
+
+// Has reports whether one of the effects has a verb.
+func (r *Rule) Has(v Verb) bool {
+	return slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.Verb == v })
 }
 
 // An Effect is something that a call does with some of its operands.

@@ -42,6 +42,7 @@ func (a *analysis) makeHooks() {
 	}
 }
 
+// callBack calls a hook on objects of any type.
 func (s *solver) callBack(on, others set, h *hook, site *callgraph.Site) {
 	s.callBackAs(on, others, h, site, s.object)
 }

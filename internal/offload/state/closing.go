@@ -38,7 +38,7 @@ func (s *solver) postpone(p pending, others set) {
 	on, others := s.reach(set{p.on}), s.reach(others)
 	if p.site == nil && p.hook != s.inspect {
 		s.touch(on.union(others), s.content, false)
-		if p.hook.identity && p.hook.selector[0] == 'h' && p.typ == s.object && p.on.step != s.content && p.on.kind != anything {
+		if p.hook.identity && p.hook.selector[0] == 'h' && p.typ == s.object && (p.on.kind == param || p.on.kind == stepped && p.on.step != s.content) {
 			s.own(set{p.on}, s.object, s.identityCause(s.object), origin{})
 		}
 	}

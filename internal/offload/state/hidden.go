@@ -36,7 +36,7 @@ func (a *analysis) findHidden(app []method) {
 				if o.rule == nil || len(handed) == 0 {
 					continue
 				}
-				makesView := slices.ContainsFunc(o.rule.Effects, func(e rules.Effect) bool { return e.Verb == rules.Views }) && o.result.collection
+				makesView := o.rule.Has(rules.Views) && o.result.collection
 				if makesView && types.add(o.result) {
 					behind[o.result] = &ordered[*callgraph.Method]{}
 				}

@@ -96,18 +96,7 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 		}
 		return s.cast(nil, o.result)
 	}
-	switch {
-	case o.result.primitive() || !o.makes:
-	case o.result.value:
-		p.fresh = set{s.anyNew(given, o.result)}
-	default:
-		if c.result == nil || c.result.typ != o.result && len(c.targets) == 1 {
-			c.result = s.newNode(node{kind: given, typ: o.result})
-		}
-		if p.fresh = (set{s.blur(c.result)}); c.result.typ != o.result {
-			p.fresh = set{s.blur(s.anyNew(given, o.result))}
-		}
-	}
+	p.fresh = p.newResult()
 	if o.rule.Remade != "" {
 		s.touch(s.statics, s.global(o.rule.Remade, false), false)
 	}
@@ -123,15 +112,27 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 		result = result.union(p.effect(e, target))
 	}
 	if len(p.answers) > 0 {
-		// What a callback returns may be the result, or end up in it or in whatever the call changes.
+		// What a callback returns may end up in the result. It may be the result too, unless that only keeps the callback.
 		s.linkOwn(p.fresh, s.content, p.answers)
-		for _, n := range p.answers {
-			if n.typ.platform == nil || n.typ.is(o.result) || o.result.is(n.typ) {
-				result = result.with(n)
-			}
+		if !o.rule.Has(rules.Uses) {
+			result = result.union(p.answers)
 		}
 	}
 	return s.cast(result, o.result)
+}
+
+// newResult returns the object that the call makes, if it makes one.
+func (p *platformCall) newResult() set {
+	c, t := p.call, p.result
+	switch {
+	case t.primitive() || !p.makes:
+		return nil
+	case c.result == nil && !t.value:
+		c.result = p.newNode(node{kind: given, typ: t})
+	case t.value || c.result.typ != t:
+		return set{p.blur(p.anyNew(given, t))}
+	}
+	return set{p.blur(c.result)}
 }
 
 // effect carries out one of the rule's effects, and returns what it adds to the result.
@@ -174,7 +175,11 @@ func (p *platformCall) effect(e rules.Effect, target *callgraph.Method) set {
 			if at := o.Index + 1; o.Depth == 0 && at >= 0 && at < len(p.params) {
 				t = p.params[at]
 			}
-			p.own(p.operand(o), t, p.causeOf(target.Name, e.Word, conditional), origin{})
+			nodes := p.operand(o)
+			if p.isLooseHook(p.call.site) {
+				nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return !n.typ.is(t) })
+			}
+			p.own(nodes, t, p.causeOf(target.Name, e.Word, conditional), origin{})
 		}
 	case rules.Calls:
 		t := p.object
@@ -274,6 +279,5 @@ func (a *analysis) harmless(n *node, c *cause) bool {
 		return true
 	}
 	rule, why := a.ruleFor(base.name+"->close()V", nil)
-	return why == nil && base.is(a.typeOf("Ljava/io/Closeable;")) &&
-		!slices.ContainsFunc(rule.Effects, func(e rules.Effect) bool { return e.Verb == rules.Own })
+	return why == nil && base.is(a.typeOf("Ljava/io/Closeable;")) && !rule.Has(rules.Own)
 }

@@ -77,7 +77,7 @@ const (
 	maxPending  = 60
 	baseWork    = 20000
 	workPerStep = 100
-	// A call with more targets than this is not followed in lenient mode.
+	// A call with more targets than this is not followed in	lenient  mode.
 	maxLenientTargets = 8
 )
 

@@ -153,7 +153,8 @@ func (st *stability) noteChanges(m *method, sum *summary, lost []*node) {
 		case !e.from.outside():
 		case root == nil || foreign(root):
 			lost = append(lost, e.to)
-		default:
+		case !m.isInit() || m.blocked != nil:
+			// Otherwise the two fields are known to share it.
 			built = append(built, e.to)
 		}
 	}
@@ -179,14 +180,15 @@ func (st *stability) onlyInitialises(m *method) bool {
 // findImpure runs to a fixed point, since one initialiser can read another's fields.
 func (st *stability) findImpure(app []method, summaries []summary, results []Result) {
 	var inits []*method
+	var pairs [][2]*field
 	for i := range app {
 		if m := &app[i]; m.isInit() && results[i].Reason != "" {
-			st.impure[m.owner] = true
+			st.impure[m.owner], pairs = true, append(pairs, m.sharing...)
 		} else if m.isInit() {
-			inits = append(inits, m)
-			st.shareChanges(m)
+			inits, pairs = append(inits, m), append(pairs, m.sharing...)
 		}
 	}
+	st.shareChanges(pairs)
 	for more := true; more; {
 		more = false
 		for _, m := range inits {
@@ -201,10 +203,10 @@ func (st *stability) findImpure(app []method, summaries []summary, results []Res
 }
 
 // shareChanges marks the fields that an initialiser may give the same object as one that changes, or is not final.
-func (st *stability) shareChanges(m *method) {
+func (st *stability) shareChanges(pairs [][2]*field) {
 	for more := true; more; {
 		more = false
-		for _, pair := range m.sharing {
+		for _, pair := range pairs {
 			for i, f := range pair {
 				if other := pair[1-i]; (st.changed[f] || !f.final) && !st.changed[other] {
 					st.changed[other], more = true, true

@@ -9,9 +9,11 @@ public class Main {
         static final int[] FIXED = {1, 2};
         static final int[] PATCHED = {1, 2};
         static final int[] LENT = {1, 2};
+        static final int[] BORROWED = {1, 2};
         static final int[] FIRST = {1, 2};
         static final int[] ALIAS = FIRST;
     }
+    static class Borrower { static final int[] READ = Tables.FIXED, WRITTEN = Tables.BORROWED; }
     static class Derived { static final int SIZE = Main.level * 2; }
     static class Local { static final String NAME = "i".toUpperCase(); }
     static class Meddler { static { Main.level = 3; } static int one() { return 1; } }
@@ -80,6 +82,8 @@ public class Main {
     static int lent() { return Tables.LENT[0]; }
     // [FIRST[]] [] []
     static int changedByItsAlias() { return Tables.FIRST[0]; }
+    // [BORROWED[]] [] []
+    static int changedByAnotherClass() { return Tables.BORROWED[0]; }
     // [SIZE] [] []
     static int derived() { return Derived.SIZE; }
     // [NAME] [] []
@@ -119,6 +123,7 @@ public class Main {
         System.out.println(first(System.in) + throughAStream(new byte[1]) + identity(new Box()));
         patchable()[0] = 3;
         Tables.ALIAS[0] = 3;
+        Borrower.WRITTEN[0] = Borrower.READ[0];
         spoil(Tables.LENT);
         throughAList(new Box());
         useAll();
