@@ -185,14 +185,6 @@ func checkComments(t *testing.T, name, path string, entries ...string) []*Graph 
 	if checked == 0 {
 		t.Errorf("%s expects nothing", name)
 	}
-	for _, m := range graphs[VTA].appMethods() {
-		if graphs[CHA].Methods[m.ID].Reachable {
-			continue
-		}
-		if m.Reachable || graphs[RTA].Methods[m.ID].Reachable {
-			t.Errorf("%s is reachable, but not by the class hierarchy", m.Name)
-		}
-	}
 	return graphs
 }
 

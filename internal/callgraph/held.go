@@ -197,6 +197,9 @@ func (b *builder) meetExpectations() bool {
 	for _, c := range expected {
 		if len(candidates(wild, c).objects) == 0 {
 			b.conjure(c)
+			for _, class := range c.concrete {
+				b.construct(new(indirection), class, takesNothing)
+			}
 		}
 	}
 	for _, c := range calls {

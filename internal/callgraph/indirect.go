@@ -15,6 +15,7 @@ const (
 	unknownLinkage  = "a bootstrap method chooses the target"
 	unknownStream   = "a stream names the classes"
 	unknownReceiver = "the receiver may have been made by unseen code"
+	unknownArgument = "an argument may have been made by unseen code"
 	unknownLoaded   = "it loads code"
 	notAnalysed     = "reflection is resolved only in reachable methods"
 	unboundNative   = "no library has a function for it"

@@ -116,7 +116,10 @@ func (b *builder) callMembers(o *object) *indirection {
 
 func (c *modelled) callMethods(methods *node) {
 	c.orHeld(methods, methodType, func(c *modelled, o *object) { c.in.include(c.callMembers(o)) },
-		func() { c.in.unknown = unknownMethod })
+		func() {
+			c.in.unknown = unknownMethod
+			c.flow(c.fromAnywhere(c.ref.result), c.result)
+		})
 }
 
 func (c *modelled) callConstructors(constructors *node) {

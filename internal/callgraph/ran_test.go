@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/fixture"
 )
 
 var everything = flag.Bool("everything", false, "check every program and app, and not a sample")
@@ -111,6 +112,24 @@ func TestWorkloadsRunWithinTheGraph(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestCoroutinesRunWithinTheGraph joins the program with which coverage is tested and Kotlin's library.
+func TestCoroutinesRunWithinTheGraph(t *testing.T) {
+	t.Parallel()
+	testapks.R8(t)
+	cache, err := testapks.CacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	library := fixture.File{Name: "classes2.dex", Data: fixture.DexOf(t, filepath.Join(cache, "coverage", "kotlin.zip"))}
+	program := testapks.Program{Name: "kotlin", Path: zipOf(t, fixture.DexOf(t, filepath.Join(cache, "coverage", "debug.zip")), library)}
+	ran, sum := ranOnART(t, program, true), tally{kinds: map[string]int{}}
+	if !slices.ContainsFunc(ran, func(name string) bool { return strings.Contains(name, "->invokeSuspend(") }) {
+		t.Error("no coroutine ran")
+	}
+	sum.add(t, program, VTA, ran)
+	sum.expect(t, 100)
 }
 
 func TestARTSuiteRunsWithinTheGraph(t *testing.T) {

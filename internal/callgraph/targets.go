@@ -152,7 +152,11 @@ func (l *lister) callbackSite(st *step, r *ref) Site {
 	return l.remember(r, Callback, func(site *Site) {
 		for i, arg := range args {
 			for number := range arg.objects.all() {
-				if o := l.objects[number]; i >= first {
+				o := l.objects[number]
+				if o.kind == wild && l.solved && l.mayHaveOtherCallbacks(o, arg.typ) {
+					site.Unknown = unknownArgument
+				}
+				if i >= first {
 					site.Targets = l.appendCallbacks(site.Targets, o, arg.typ, maxArrayDepth)
 				} else {
 					site.Targets = l.appendOwnCallbacks(site.Targets, o, arg.typ, r, st.op == callVirtual)
@@ -160,6 +164,14 @@ func (l *lister) callbackSite(st *step, r *ref) Site {
 			}
 		}
 	})
+}
+
+// mayHaveOtherCallbacks reports whether the class hierarchy gives a wild object more callbacks than the analysis did.
+func (l *lister) mayHaveOtherCallbacks(o *object, typ *Class) bool {
+	seen := l.appendCallbacks(nil, o, typ, 0)
+	l.solved = false
+	defer func() { l.solved = true }()
+	return hasOthers(l.appendCallbacks(nil, o, typ, 0), seen)
 }
 
 // handedOver returns the objects of an argument, and the type that the platform sees. For variable arguments, those are

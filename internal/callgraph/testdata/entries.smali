@@ -42,7 +42,7 @@
 .method public constructor <init>()V
     .registers 1
     invoke-direct {p0}, Ljava/lang/Object;-><init>()V
-    return-void
+    return-void # live
 .end method
 .method public use()V
     .registers 4
@@ -91,6 +91,12 @@
     move-result-object v0
     check-cast v0, LItem;
     invoke-interface {v0}, LItem;->use()V # virtual: Only.use
+    return-void
+.end method
+.method public static start(Ljava/lang/Runnable;)V
+    .registers 2
+    new-instance v0, Ljava/lang/Thread;
+    invoke-direct {v0, p0}, Ljava/lang/Thread;-><init>(Ljava/lang/Runnable;)V # callback: ?
     return-void
 .end method
 .method public static task(Ljava/lang/Runnable;)V
