@@ -210,7 +210,7 @@ var pureComputations = map[string][]string{
 		"Lorg/apache/commons/math3/transform/FastFourierTransformer;->transform([DL",
 		"Lorg/apache/commons/math3/transform/FastFourierTransformer;->transformInPlace(",
 		"Lorg/apache/commons/math3/random/MersenneTwister;->next(",
-		"Lorg/apache/commons/math3/stat/descriptive/DescriptiveStatistics;->getKurtosis(",
+		"Lorg/apache/commons/math3/stat/descriptive/moment/Kurtosis;->evaluate([DII)",
 		"Lorg/apache/commons/math3/ode/nonstiff/EmbeddedRungeKuttaIntegrator;->integrate(",
 		"Lorg/apache/commons/math3/util/FastMath;->exp(D)",
 		"Lorg/apache/commons/math3/util/FastMath;->log(D)",

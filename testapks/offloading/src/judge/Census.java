@@ -38,7 +38,7 @@ final class Census {
 
     /** Adds an object, and returns what to compare it by. */
     Object note(Object o, Object parent, int slot) {
-        if (Heap.isValue(o)) return o;
+        if (o == null || o instanceof Integer || Heap.isValue(o)) return o;
         add(o, parent, slot);
         return Collections.singletonList(numbers.get(o));
     }

@@ -96,36 +96,26 @@ final class Heap {
 
     /** Packs an array of primitives into a string. */
     private static String encode(Object array) {
-        if (array instanceof char[]) return new String((char[]) array);
-        char[] packed = new char[Array.getLength(array) * width(array)];
-        java.nio.ByteBuffer bytes = java.nio.ByteBuffer.allocate(2 * packed.length);
-        if (array instanceof byte[]) bytes.put((byte[]) array).clear();
-        else if (array instanceof short[]) bytes.asShortBuffer().put((short[]) array);
-        else if (array instanceof int[]) bytes.asIntBuffer().put((int[]) array);
-        else if (array instanceof long[]) bytes.asLongBuffer().put((long[]) array);
-        else if (array instanceof float[]) bytes.asFloatBuffer().put((float[]) array);
-        else if (array instanceof double[]) bytes.asDoubleBuffer().put((double[]) array);
-        else for (int i = 0; i < packed.length; i++) bytes.put(i, (byte) (((boolean[]) array)[i] ? 1 : 0));
-        bytes.asCharBuffer().get(packed);
+        char[] packed = new char[(size(array) + 1) / 2];
+        copy(array, packed, size(array));
         return new String(packed);
     }
 
     private static void decode(Object array, String packed) {
-        java.nio.ByteBuffer bytes = java.nio.ByteBuffer.allocate(2 * packed.length());
-        bytes.asCharBuffer().put(packed.toCharArray());
-        if (array instanceof char[]) bytes.asCharBuffer().get((char[]) array);
-        else if (array instanceof byte[]) bytes.get((byte[]) array);
-        else if (array instanceof short[]) bytes.asShortBuffer().get((short[]) array);
-        else if (array instanceof int[]) bytes.asIntBuffer().get((int[]) array);
-        else if (array instanceof long[]) bytes.asLongBuffer().get((long[]) array);
-        else if (array instanceof float[]) bytes.asFloatBuffer().get((float[]) array);
-        else if (array instanceof double[]) bytes.asDoubleBuffer().get((double[]) array);
-        else for (int i = 0; i < packed.length(); i++) ((boolean[]) array)[i] = bytes.get(i) != 0;
+        copy(packed.toCharArray(), array, size(array));
     }
 
-    /** Returns how many chars an element takes. */
-    private static int width(Object array) {
-        return array instanceof long[] || array instanceof double[] ? 4 : array instanceof int[] || array instanceof float[] ? 2 : 1;
+    private static int size(Object array) {
+        return Array.getLength(array) * UNSAFE.arrayIndexScale(array.getClass());
+    }
+
+    /** Copies between arrays of any primitive types. Chars hold an odd number of bytes with a zero after them. */
+    static void copy(Object from, Object to, int bytes) {
+        long scratch = UNSAFE.allocateMemory(bytes + 1);
+        UNSAFE.putByte(scratch + bytes, (byte) 0);
+        UNSAFE.copyMemoryFromPrimitiveArray(from, 0, scratch, size(from));
+        UNSAFE.copyMemoryToPrimitiveArray(scratch, to, 0, size(to));
+        UNSAFE.freeMemory(scratch);
     }
 
     /** Returns what stands for a value that was not sent. */
@@ -143,8 +133,8 @@ final class Heap {
         if (element == null) {
             for (Field field : fields(o.getClass())) field.set(o, poison(field.getType()));
         } else if (element.isPrimitive()) {
-            char[] packed = new char[Array.getLength(o) * width(o)];
-            Arrays.fill(packed, '\uc1c1');
+            char[] packed = new char[(size(o) + 1) / 2];
+            Arrays.fill(packed, element == boolean.class ? '\u0101' : '\uc1c1');
             decode(o, new String(packed));
         }
         return o;

@@ -13,6 +13,7 @@ class Server {
         DataOutputStream replies = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
         Task last = null;
         ClassLoader loader = null;
+        Method method = null;
         Map<String, Object> constants = null;
         for (int index; (index = requests.readInt()) >= 0; ) {
             DataInputStream request = Wire.receive(requests);
@@ -23,11 +24,12 @@ class Server {
                     // A new loader has statics that no earlier task has set.
                     loader = new PathClassLoader(task.dex, Object.class.getClassLoader());
                     constants = task.constants(loader);
+                    method = task.method(loader);
                     last = task;
                 }
                 wire = new Wire(loader, constants);
                 wire.in = request;
-                serve(task.method(loader), wire, loader);
+                serve(method, wire, loader);
             } catch (Exception | LinkageError e) {
                 wire = new Wire(loader, Collections.<String, Object>emptyMap());
                 wire.writeText(e + (e.getCause() == null ? "" : ", from " + e.getCause()));

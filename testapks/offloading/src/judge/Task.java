@@ -58,7 +58,7 @@ final class Task {
         Census census = new Census();
         for (Class<?> c : new Class<?>[] {ArrayList.class, HashSet.class, TreeSet.class, Collections.class}) {
             for (Field field : Heap.statics(c)) {
-                if (Modifier.isFinal(field.getModifiers())) census.add(field.get(null), field.toString(), 0);
+                if (Modifier.isFinal(field.getModifiers())) census.add(field.get(null), c.getName() + "." + field.getName(), 0);
             }
         }
         for (String name : remade) census.add(Heap.staticField(loader, name).get(null), name, 0);

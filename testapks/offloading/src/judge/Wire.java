@@ -45,7 +45,7 @@ final class Wire {
 
     void writeText(String text) throws IOException {
         byte[] bytes = new byte[2 * text.length()];
-        java.nio.ByteBuffer.wrap(bytes).asCharBuffer().put(text.toCharArray());
+        Heap.copy(text.toCharArray(), bytes, bytes.length);
         out.writeInt(bytes.length);
         out.write(bytes);
     }
@@ -54,7 +54,7 @@ final class Wire {
         byte[] bytes = new byte[in.readInt()];
         in.readFully(bytes);
         char[] chars = new char[bytes.length / 2];
-        java.nio.ByteBuffer.wrap(bytes).asCharBuffer().get(chars);
+        Heap.copy(bytes, chars, bytes.length);
         return new String(chars);
     }
 
