@@ -100,14 +100,23 @@ func newGraph(defs []*dexfmt.Class) *Graph {
 		methods: make(map[member]*Method, methods), fields: map[fieldKey]*Field{}, refs: make(map[member]*ref, methods),
 		lookedUp: map[member]*Method{}, linkers: map[*dexfmt.Pool]*linker{},
 	}}
+	var hidden []*Class
 	for _, def := range defs {
 		name := def.Pool.Type(def.Type)
-		if g.classes[name] == nil && strings.HasPrefix(name, "L") && !isBuiltIn(name) {
+		switch {
+		case g.classes[name] != nil || !strings.HasPrefix(name, "L"):
+		case isBuiltIn(name):
+			g.classes[name] = &Class{Name: name, Hidden: def}
+			hidden = append(hidden, g.classes[name])
+		default:
 			g.classes[name] = &Class{Name: name, Def: def}
 			g.Classes = append(g.Classes, g.classes[name])
 		}
 	}
 	g.object = g.class(objectType)
+	for _, c := range hidden {
+		g.linkClass(c)
+	}
 	for _, c := range g.Classes {
 		g.linkClass(c)
 		g.declareMembers(c)

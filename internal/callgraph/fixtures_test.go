@@ -218,6 +218,9 @@ func TestResolution(t *testing.T) {
 	path := zipOf(t, assemble(t, source(t, "resolution.smali")), fixture.File{Name: "classes2.dex", Data: hidden})
 	graphs := checkComments(t, "resolution.smali", path)
 	checkRun(t, path, graphs)
+	if c := graphs[VTA].Class("Lorg/json/JSONArray;"); c.Def != nil || c.Hidden == nil {
+		t.Error("the platform's class does not hide the app's")
+	}
 	if graphs[VTA].Method("LTwice;->second()V") != nil {
 		t.Error("the graph has a method of a class that an earlier one hides")
 	}

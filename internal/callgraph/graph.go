@@ -35,6 +35,8 @@ type Class struct {
 	Name string
 	// Def is nil outside the app.
 	Def *dexfmt.Class
+	// Hidden is the app's copy of a platform class, which only an Android that lacks the class loads.
+	Hidden *dexfmt.Class
 	// Missing reports that neither the app nor the platform has it.
 	Missing    bool
 	Super      *Class
