@@ -26,7 +26,8 @@ type handover struct {
 // return, such as an iterator. It returns all that they return. The call is nil if a hook caused this.
 func (s *solver) callAll(work []handover, p *platformCall) (answers set) {
 	if s.mode == lenient {
-		if p != nil && len(p.call.handed) > 0 && slices.ContainsFunc(work, func(w handover) bool { return w.on.kind != given && w.on.typ.platform == nil }) {
+		ofApp := func(w handover) bool { return w.on.kind != given && w.on.typ.platform == nil }
+		if p != nil && len(p.call.handed) > 0 && slices.ContainsFunc(work, ofApp) {
 			return s.lose(p.args)
 		}
 		return nil
@@ -80,7 +81,8 @@ func (s *solver) appendBehind(work []handover, w handover) []handover {
 	}
 	for _, inner := range s.behind(set{n}, s.viewed, s.wrapped, s.function) {
 		next := handover{on: inner, looks: w.looks, walks: w.walks}
-		if inner.outside() && inner.typ.platform != nil && inner.typ.iface && (strings.Contains(inner.typ.name, "/function/") || inner.typ.name == "Ljava/util/Comparator;") {
+		if inner.outside() && inner.typ.platform != nil && inner.typ.iface &&
+			(strings.Contains(inner.typ.name, "/function/") || inner.typ.name == "Ljava/util/Comparator;") {
 			next.typ = inner.typ
 		}
 		if inner != n && (inner.typ.app != nil || next.typ != nil) && !slices.Contains(work, next) {

@@ -68,7 +68,8 @@ func (a *analysis) hiddenBy(h *hook, t *typ) []*callgraph.Method {
 		return a.inherited(t, true, a.isInspected)
 	}
 	for _, v := range a.views {
-		if v.typ.is(t) || t.is(v.typ) || t.is(a.typeOf("Ljava/util/Iterator;")) || v.typ.is(a.typeOf("Ljava/util/Map;")) && !t.is(a.typeOf("Ljava/util/List;")) {
+		if v.typ.is(t) || t.is(v.typ) || t.is(a.typeOf("Ljava/util/Iterator;")) ||
+			v.typ.is(a.typeOf("Ljava/util/Map;")) && !t.is(a.typeOf("Ljava/util/List;")) {
 			for _, m := range v.methods {
 				if h == a.changeThrough || !isMutator(m) {
 					found.add(m)
