@@ -88,7 +88,7 @@ func encode(app *apk.App, n *needs) ([]*dexfmt.Image, error) {
 		return nil, err
 	}
 	// With a pool of its own, the file gets only the entries that its classes use.
-	file := dexfmt.File{Version: min(headers.Version, lastPlainVersion), Pool: new(dexfmt.Pool)}
+	file := dexfmt.File{Version: min(headers.Version, lastPlainVersion), Pool: new(dexfmt.Pool), Classes: n.standIns}
 	for _, c := range n.graph.Classes {
 		if n.classes[c] {
 			def, err := n.trim(c)

@@ -20,8 +20,9 @@ type needs struct {
 	paths *statepath.Resolver
 	files map[string]*apk.Part
 
-	classes map[*callgraph.Class]bool
-	fields  map[*callgraph.Field]bool
+	classes  map[*callgraph.Class]bool
+	fields   map[*callgraph.Field]bool
+	standIns []*dexfmt.Class
 	// code holds the methods that keep their code, and declared those that must at least exist.
 	code, declared map[*callgraph.Method]bool
 	// dispatched holds the name and prototype of each virtual call.
@@ -114,6 +115,9 @@ func (n *needs) class(descriptor string) *callgraph.Class {
 
 // keepClass keeps what it takes to load a class, and to list its fields by reflection.
 func (n *needs) keepClass(c *callgraph.Class) {
+	if c != nil && c.Def == nil {
+		n.keepStandIn(c)
+	}
 	if c == nil || c.Def == nil || n.classes[c] {
 		return
 	}
@@ -139,6 +143,18 @@ func (n *needs) keepClass(c *callgraph.Class) {
 				n.declare(m)
 			}
 		}
+	}
+}
+
+// keepStandIn keeps the empty class that D8 adds for a new one of the platform, so that older runtimes load its subtypes.
+func (n *needs) keepStandIn(c *callgraph.Class) {
+	def := c.Hidden
+	if def == nil || def.Access&dexfmt.Synthetic == 0 || slices.Contains(n.standIns, def) {
+		return
+	}
+	n.standIns = append(n.standIns, def)
+	for _, above := range append([]dexfmt.TypeID{def.Super}, def.Interfaces...) {
+		n.keepEntry(def.Pool, dexfmt.TypeRef, uint32(above))
 	}
 }
 
