@@ -59,6 +59,7 @@ func TestMethods(t *testing.T) {
 	}{
 		{"android/app/Activity", "onCreate(Landroid/os/Bundle;)V", true, true},
 		{"android/app/Activity", "<init>()V", true, false},
+		{"java/lang/Object", "wait(J)V", true, false},
 		{"android/app/Activity", "getApplication()Landroid/app/Application;", true, false}, // final
 		{"android/app/Activity", "hashCode()I", false, false},                              // inherited
 		{"android/view/View", "setFrame(IIII)Z", true, true},                               // hidden, and called

@@ -181,7 +181,8 @@ func (g *generator) methods(versions []*classfile.Class) (overridable, others []
 	for _, c := range versions {
 		for _, m := range c.Methods {
 			canOverride := !m.Static && !m.Final && !first.Final && m.Name != "<init>"
-			wanted := g.inAPI(m) || isOptional(c.Name) || c == first && canOverride && extensible
+			// R8's database leaves out the methods of Object.
+			wanted := g.inAPI(m) || c.Name == "java/lang/Object" || isOptional(c.Name) || c == first && canOverride && extensible
 			if (m.Public || m.Protected) && wanted {
 				open[m.Name+m.Descriptor] = open[m.Name+m.Descriptor] || canOverride
 			}
