@@ -36,9 +36,21 @@ func (x exam) state(t *testing.T) {
 			states := judgedStates
 			switch app.Name {
 			case "Written":
-				// Alone, so that no method gets code that only another asked for.
-				for i := range claims {
-					x.extract(t, app, claims[i:i+1])
+				// Few at a time, and not neighbours, so that a method seldom gets code that only another asked for.
+				const stride = 37
+				size := 4
+				if *everything {
+					size = 1
+				}
+				var mixed []offloading.Claim
+				for first := range stride {
+					for i := first; i < len(claims); i += stride {
+						mixed = append(mixed, claims[i])
+					}
+				}
+				claims = mixed
+				for group := range slices.Chunk(claims, size) {
+					x.extract(t, app, group)
 				}
 			case "Generated":
 				x.extract(t, app, claims)

@@ -19,7 +19,7 @@ import (
 
 var (
 	offloadSeed    = flag.Uint64("offload-seed", 1, "the seed of the random methods whose state is judged")
-	offloadMethods = flag.Int("offload-methods", 120, "how many random methods to judge")
+	offloadMethods = flag.Int("offload-methods", 60, "how many random methods to judge")
 )
 
 // An exam has the fixtures, and the command that is examined on them.

@@ -22,7 +22,9 @@ class Server {
             try {
                 if (task != last) {
                     // A new loader has statics that no earlier task has set.
-                    loader = new PathClassLoader(task.dex, Object.class.getClassLoader());
+                    if (last == null || last.usesStatics() || !last.dex.equals(task.dex)) {
+                        loader = new PathClassLoader(task.dex, Object.class.getClassLoader());
+                    }
                     constants = task.constants(loader);
                     method = task.method(loader);
                     last = task;

@@ -33,6 +33,15 @@ final class Task {
         return tasks;
     }
 
+    boolean usesStatics() {
+        for (String[] paths : new String[][] {reads, writes}) {
+            for (String path : paths) {
+                if (path.startsWith("L")) return true;
+            }
+        }
+        return false;
+    }
+
     /** Finds the method, whose name is written like "f(I)V". */
     Method method(ClassLoader loader) throws ReflectiveOperationException {
         for (Method m : Class.forName(owner, true, loader).getDeclaredMethods()) {
