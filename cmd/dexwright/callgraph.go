@@ -48,18 +48,22 @@ func callgraphCommand(flags *pflag.FlagSet) action {
 			return about(args[0], err)
 		}
 		warn(view.Graph.Warnings...)
-		if view.Recording != nil && (*format == "dot" || len(*why) > 0) {
-			fmt.Fprintln(os.Stderr, view.Recording)
+		inputs := args
+		if view.Recording != nil {
+			inputs = slices.Concat(args, view.Recording.Files)
+			if *format == "dot" || len(*why) > 0 {
+				fmt.Fprintln(os.Stderr, view.Recording)
+			}
 		}
 		if len(*why) > 0 {
 			chains, err := view.Graph.Why(selected)
 			if err != nil {
 				return about(args[0], err)
 			}
-			return deliver(ctx, *output, args, map[string]func(io.Writer) error{"text": chains.WriteText, "json": chains.WriteJSON, "dot": chains.WriteDot}[*format])
+			return deliver(ctx, *output, inputs, map[string]func(io.Writer) error{"text": chains.WriteText, "json": chains.WriteJSON, "dot": chains.WriteDot}[*format])
 		}
 		write := map[string]func(io.Writer, callgraph.View) error{"text": callgraph.WriteText, "json": callgraph.WriteJSON, "dot": callgraph.WriteDot}[*format]
-		err = deliver(ctx, *output, args, func(w io.Writer) error { return write(w, view) })
+		err = deliver(ctx, *output, inputs, func(w io.Writer) error { return write(w, view) })
 		for _, pattern := range selected.Unmatched() {
 			warn("no method matches --method " + pattern)
 		}

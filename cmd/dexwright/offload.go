@@ -33,6 +33,8 @@ type offloadJob struct {
 	top                              uint16
 	graph                            callgraph.Options
 	analysis                         offload.Options
+	// inputs holds the files that have been read, which no output may replace.
+	inputs []string
 }
 
 func offloadCommand(flags *pflag.FlagSet) action {
@@ -61,19 +63,13 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 	if _, err := glob.Compile(j.graph.Entries); err != nil {
 		return usageError{err}
 	}
+	if j.extract == "-" {
+		return usagef("--extract writes a zip: name a file")
+	}
 	if j.extract != "" && atomicfile.Same(j.extract, j.output) {
 		return usagef("--extract and --output both name %s", j.extract)
 	}
-	inputs := slices.Concat(args, j.analysis.Rules, j.recordings)
-	if j.mapping != "" {
-		inputs = append(inputs, j.mapping)
-	}
-	// The zip is written first, and must not outlive a refusal of the report.
-	if j.extract != "" && j.output != "" {
-		if err := atomicfile.Check(j.output, inputs); err != nil {
-			return err
-		}
-	}
+	j.inputs = slices.Concat(args, j.analysis.Rules)
 	app, err := apk.Open(args...)
 	if err != nil {
 		return err
@@ -85,6 +81,7 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 			return err
 		}
 		warn(options.Mapping.Warnings()...)
+		j.inputs = append(j.inputs, j.mapping)
 	}
 	graph, err := j.build(ctx, app, &options)
 	if err != nil {
@@ -103,17 +100,33 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 		warn("no method matches --method " + pattern)
 	}
 	if j.extract != "" {
-		var summary string
-		err := atomicfile.Write(ctx, j.extract, inputs, func(w io.Writer) (err error) {
-			summary, err = extract.Write(w, app, plan, r.Chosen())
-			return about(args[0], err)
+		err := j.writeZip(ctx, func(w io.Writer) (string, error) {
+			summary, err := extract.Write(w, app, plan, r.Chosen())
+			return summary, about(args[0], err)
 		})
 		if err != nil {
 			return err
 		}
+	}
+	return deliver(ctx, j.output, j.inputs, func(w io.Writer) error { return offloadFormats[j.format](w, r) })
+}
+
+func (j *offloadJob) writeZip(ctx context.Context, fill func(io.Writer) (summary string, err error)) error {
+	// The zip is written first, and must not outlive a refusal of the report.
+	if j.output != "" {
+		if err := atomicfile.Check(j.output, j.inputs); err != nil {
+			return err
+		}
+	}
+	var summary string
+	err := atomicfile.Write(ctx, j.extract, j.inputs, func(w io.Writer) (err error) {
+		summary, err = fill(w)
+		return err
+	})
+	if err == nil {
 		fmt.Fprintf(os.Stderr, "%s has %s.\n", words.Printable(j.extract), summary)
 	}
-	return deliver(ctx, j.output, inputs, func(w io.Writer) error { return offloadFormats[j.format](w, r) })
+	return err
 }
 
 // build returns the call graph, and gives the options the counts of any recordings.
@@ -125,6 +138,7 @@ func (j *offloadJob) build(ctx context.Context, app *apk.App, o *write.Options) 
 	if err != nil {
 		return nil, err
 	}
+	j.inputs = append(j.inputs, recording.Files...)
 	if recording.Mode == profile.Coverage || recording.Mode == profile.Calls {
 		warn("these recordings count no instructions, so the work is estimated: instrument with --mode paths")
 	} else {

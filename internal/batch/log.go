@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
@@ -120,6 +121,9 @@ func endOfLines(f *lockedfile.File) (int64, error) {
 func (l Log) use(work func(*lockedfile.File) error) error {
 	if info, err := os.Stat(l.Path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: is not a regular file: name one, or leave -o out", l.Path)
+	}
+	if err := os.MkdirAll(filepath.Dir(l.Path), 0o777); err != nil {
+		return err
 	}
 	f, err := lockedfile.OpenFile(l.Path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {

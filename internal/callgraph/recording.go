@@ -20,6 +20,8 @@ const runtimePackage = "Ldexwright/runtime/"
 type Recording struct {
 	// Mode says what the counts are worth: with coverage each is 0 or 1, and with calls only Calls is set.
 	Mode profile.Mode
+	// Files names the recordings.
+	Files []string
 	// Counts has an entry for each of the app's methods, at its ID. That of a method without probes is zero.
 	Counts []Counts
 	// Ran is the number of methods that ran, and Missed lists those of them that the analysis alone did not reach.
@@ -59,7 +61,7 @@ func BuildRecorded(ctx context.Context, app *apk.App, recordings []string, o Opt
 			ran, counted[m] = append(ran, m), probed
 		}
 	}
-	r := &Recording{Mode: p.Mode, Ran: len(ran), Missed: b.explainMisses(ran)}
+	r := &Recording{Mode: p.Mode, Files: p.Recordings, Ran: len(ran), Missed: b.explainMisses(ran)}
 	if err := b.enterMissed(ctx, r.Missed); err != nil {
 		return nil, nil, err
 	}

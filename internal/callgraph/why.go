@@ -34,7 +34,7 @@ func (g *Graph) Why(patterns *glob.Set) (*Chains, error) {
 		}
 	}
 	if unmatched := patterns.Unmatched(); len(unmatched) > 0 {
-		return nil, fmt.Errorf("no method matches --why %s", unmatched[0])
+		return nil, fmt.Errorf("no method matches --why %s: write it as com.x.A#f, or *.A#f", unmatched[0])
 	}
 	// A callback is only a guess at what the platform does, so a chain goes through as few as it can.
 	var queue []*Method
