@@ -41,17 +41,35 @@ func (c *chains) estimate() []float64 {
 				}
 			}
 		}
-		for _, m := range members {
-			sum, again := once[m.ID], 0.0
-			for _, e := range c.edges[m.ID] {
-				if calls := c.expectedCalls(m, e); c.cycle[e.to.ID] == cycle {
-					sum, again = sum+calls*once[e.to.ID], again+calls
-				}
-			}
-			work[m.ID] = min(sum*(1+(rounds-1)*min(again, 1)), mostWork)
-		}
+		c.recurse(cycle, once, work)
 	}
 	return work
+}
+
+// recurse sets the work of a cycle's members. A recursion makes as many calls as a loop has rounds, even if each seems to
+// make several more: the data that it walks is no larger for being a tree.
+func (c *chains) recurse(cycle int, once, work []float64) {
+	members := c.cycles[cycle]
+	next := make([]float64, len(members))
+	for range rounds {
+		recursive := false
+		for i, m := range members {
+			var deeper, again float64
+			for _, e := range c.edges[m.ID] {
+				if c.cycle[e.to.ID] == cycle {
+					calls := c.expectedCalls(m, e)
+					deeper, again, recursive = deeper+calls*work[e.to.ID], again+calls, true
+				}
+			}
+			next[i] = min(once[m.ID]+deeper/max(again, 1), mostWork)
+		}
+		for i, m := range members {
+			work[m.ID] = next[i]
+		}
+		if !recursive {
+			return
+		}
+	}
 }
 
 // expectedCalls estimates how often one call of m takes an edge. The targets of a site are equally likely, and the

@@ -60,6 +60,11 @@ func TestRoots(t *testing.T) {
 	t.Run("by estimate", func(t *testing.T) {
 		expectOrder(t, roots, "neverRun", "twoLoops", "callsInLoop", "oneLoop", "overArray", "outer", "straight", "deadCallee")
 		expectOrder(t, roots, "recursive", "oneLoop")
+		// A recursion in a loop costs what a loop in a loop does.
+		work := func(name string) float64 { return roots[slices.Index(names(roots), name)].Work }
+		if ratio := work("tree") / work("twoLoops"); ratio < 0.5 || ratio > 2 {
+			t.Errorf("tree has %.1f times the work of twoLoops", ratio)
+		}
 	})
 	t.Run("by a recording", func(t *testing.T) {
 		measured := Roots(planned.Recorded(t, program, "Main"))

@@ -20,7 +20,7 @@ type shape struct {
 	runs []float64
 	// callbacks counts its edges by the platform.
 	callbacks int
-	// trivial says that the method only passes values or calls on, or is a class initialiser.
+	// trivial says that the method only passes values or calls on, never returns, or is a class initialiser.
 	trivial bool
 }
 
@@ -77,11 +77,13 @@ func (r *reader) trivial(m *callgraph.Method) bool {
 		class&dexfmt.Enum != 0 && m.Def.Access&dexfmt.Static != 0 && (name == "values" || name == "valueOf" || name == "$values") {
 		return true
 	}
-	fields, calls, made := 0, 0, 0
+	if !slices.ContainsFunc(r.code.Insns, func(in dexfmt.Insn) bool { return in.Op.IsReturn() }) {
+		return true
+	}
+	calls, made := 0, 0
 	for i := range r.code.Insns {
 		switch in := &r.code.Insns[i]; {
-		case in.Op.Ref() == dexfmt.FieldRef:
-			fields++
+		case in.Op.Ref() == dexfmt.FieldRef, in.Op == dexfmt.ArrayLength:
 		case in.Op == dexfmt.NewInstance, in.Op == dexfmt.NewArray:
 			made++
 		case in.Op.Ref() == dexfmt.MethodRef:
@@ -103,5 +105,5 @@ func (r *reader) trivial(m *callgraph.Method) bool {
 	if (m.Def.Access|class)&dexfmt.Synthetic != 0 && !strings.HasPrefix(name, "lambda$") {
 		return true
 	}
-	return fields == 1 && calls+made == 0
+	return calls+made == 0
 }

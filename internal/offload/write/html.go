@@ -17,7 +17,7 @@ var assets embed.FS
 // statesInPiece is the number of methods whose state the page unpacks at once.
 const statesInPiece = 2000
 
-// pageIndex is the piece "index". The piece "statesN" has the lists of stateLists for the Nth run of methods.
+// pageIndex is the piece "index". The piece "statesN" has a pageState for each of the Nth run of methods.
 type pageIndex struct {
 	Title    string   `json:"title"`
 	Warnings []string `json:"warnings"`
@@ -47,6 +47,13 @@ type pageCause struct {
 	Name   string `json:"name"`
 }
 
+// A pageState is empty for a blocked method.
+type pageState struct {
+	// Lists is in the order of stateLists, and Calls holds the numbers of methods.
+	Lists [][]string `json:"lists,omitempty"`
+	Calls []int      `json:"calls,omitempty"`
+}
+
 type pageRoot struct {
 	Method int     `json:"method"`
 	Rank   int     `json:"rank"`
@@ -58,25 +65,20 @@ type pageRoot struct {
 
 // WriteHTML writes one page that needs nothing else.
 func WriteHTML(w io.Writer, r *Report) error {
-	index := r.pageIndex()
+	index, states := r.pageData()
 	page := webpage.Page{
-		Title: r.options.Title, Summary: r.headline(), Search: "Search methods and causes", Legend: "~ marks an estimate",
+		Title: r.options.Title, Summary: r.headline(), Search: "Search methods and causes",
+		Legend: "A root starts a largest chain of calls that can be offloaded. ~ marks an estimate.",
 		Assets: assets, Scripts: []string{"data.js", "pages.js"}, Pieces: []webpage.Piece{webpage.Value("index", index)},
 	}
-	for methods := range slices.Chunk(r.methods, statesInPiece) {
-		states := make([][][]string, len(methods))
-		for i, m := range methods {
-			if r.verdict(m).Block == nil {
-				states[i] = r.shownState(m)
-			}
-		}
-		page.Pieces = append(page.Pieces, webpage.Value(fmt.Sprint("states", len(page.Pieces)-1), states))
+	for run := range slices.Chunk(states, statesInPiece) {
+		page.Pieces = append(page.Pieces, webpage.Value(fmt.Sprint("states", len(page.Pieces)-1), run))
 	}
 	return page.Write(w)
 }
 
-func (r *Report) pageIndex() *pageIndex {
-	ix := &pageIndex{
+func (r *Report) pageData() (ix *pageIndex, states []pageState) {
+	ix = &pageIndex{
 		Title: r.options.Title, Warnings: r.plan.Graph.Warnings, Reasons: r.tallies(), Listed: len(r.methods),
 		StateLists: stateLists, StatesInPiece: statesInPiece,
 	}
@@ -99,7 +101,7 @@ func (r *Report) pageIndex() *pageIndex {
 		number(m)
 	}
 	for i := 0; i < len(methods); i++ {
-		m, flags, block := methods[i], 0, []int(nil)
+		m, flags, block, state := methods[i], 0, []int(nil), pageState{}
 		if r.library[m.Class] {
 			flags |= libraryFlag
 		}
@@ -112,11 +114,17 @@ func (r *Report) pageIndex() *pageIndex {
 				causes[cause], ix.Causes = len(ix.Causes), append(ix.Causes, cause)
 			}
 			block = []int{number(b.Next), causes[cause]}
+		} else {
+			state.Lists = r.shownState(m)
+			for _, callee := range r.callees(m) {
+				state.Calls = append(state.Calls, number(callee))
+			}
 		}
+		states = append(states, state)
 		ix.Names, ix.Flags, ix.Blocks = append(ix.Names, r.original(m.Name)), append(ix.Flags, flags), append(ix.Blocks, block)
 	}
 	for _, root := range r.roots {
-		ix.Roots = append(ix.Roots, pageRoot{number(root.Method), root.place, roundedScore(root), math.Round(root.Work), root.Calls, root.Bytes})
+		ix.Roots = append(ix.Roots, pageRoot{number(root.Method), root.place, root.Score(), math.Round(root.Work), root.Calls, root.Bytes})
 	}
-	return ix
+	return ix, states
 }

@@ -46,6 +46,11 @@ func TestPage(t *testing.T) {
 	p.Click("#chain a", "Lens.open")
 	p.Expect("#chain li", "Camera.open() android.hardware")
 
+	load(app, plan, Options{Methods: only(t, "#m1")})
+	p.Click("#own a", "Hello.m1")
+	p.Click("#calls a", "Hello.m3")
+	p.Expect("h1, li", "Hello.m3(String)", "Ledu/usc/freeme/Hello;->b:"+str, "arg0")
+
 	app, plan = odd(t)
 	load(app, plan, Options{Title: oddNames[0]})
 	p.Expect("title, h1, .warnings li", oddNames[0], oddNames[0], oddNames[0])

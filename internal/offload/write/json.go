@@ -23,7 +23,7 @@ func WriteJSON(w io.Writer, r *Report) error {
 	for i, root := range r.roots {
 		line = appendQuoted(append(startEntry(line, i), `{"method":`...), root.Method.Name)
 		line = fmt.Appendf(line, `,"rank":%d,"work":%.0f,"measured":%t,"calls":%d,"bytes":%d,"score":%v}`,
-			root.place, root.Work, root.Calls > 0, root.Calls, root.Bytes, roundedScore(root))
+			root.place, root.Work, root.Calls > 0, root.Calls, root.Bytes, math.Round(root.Score()*1000)/1000)
 		_, _ = out.Write(line) // Flush reports an error.
 	}
 	fmt.Fprint(out, "],\n\"methods\":[")
@@ -34,8 +34,6 @@ func WriteJSON(w io.Writer, r *Report) error {
 	fmt.Fprintln(out, "]}")
 	return out.Flush()
 }
-
-func roundedScore(r root) float64 { return math.Round(r.Score()*1000) / 1000 }
 
 func startEntry(line []byte, i int) []byte {
 	if i == 0 {

@@ -2,7 +2,9 @@
 package write
 
 import (
-	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/dexwright/dexwright/apk"
@@ -68,7 +70,7 @@ func NewReport(app *apk.App, p *offload.Plan, o Options) (*Report, error) {
 		}
 	}
 	if len(r.methods) == 0 && !o.Methods.Empty() {
-		return nil, errors.New("no method with code matches --method")
+		return nil, fmt.Errorf("no method with code matches --method %s: write it as com.x.A#f, or *.A#f", o.Methods.Unmatched()[0])
 	}
 	for i, ranked := range rank.Roots(p, o.Counts) {
 		if r.place[ranked.Method.ID] = i + 1; shown[ranked.Method.ID] {
@@ -93,6 +95,11 @@ func (r *Report) Chosen() []*callgraph.Method {
 		chosen = append(chosen, root.Method)
 	}
 	return chosen
+}
+
+// callees returns, by name, the app's methods that an offloadable one calls.
+func (r *Report) callees(m *callgraph.Method) []*callgraph.Method {
+	return slices.SortedFunc(slices.Values(r.verdict(m).Calls), func(a, b *callgraph.Method) int { return strings.Compare(a.Name, b.Name) })
 }
 
 func (r *Report) verdict(m *callgraph.Method) *offload.Verdict { return &r.plan.Verdicts[m.ID] }

@@ -22,7 +22,8 @@ func WriteText(w io.Writer, r *Report) error {
 		r.writeVerdicts(out)
 	}
 	if len(r.roots) > 0 {
-		fmt.Fprint(out, "\nWork is the instructions of one call, with its callees, and score is work for each byte moved.\n~ marks an estimate.")
+		fmt.Fprint(out, "\nA root starts a largest chain of calls that can be offloaded.\n"+
+			"Work is the instructions of one call, with its callees, and score is work for each byte moved.\n~ marks an estimate.")
 		if r.options.Counts == nil {
 			fmt.Fprint(out, " Measure the work with --recording.")
 		}
@@ -111,5 +112,8 @@ func (r *Report) writeVerdicts(out io.Writer) {
 			fmt.Fprintln(out, "  offloadable")
 		}
 		r.writeState(out, m, false)
+		for _, callee := range r.callees(m) {
+			fmt.Fprintf(out, "    calls %s\n", words.Printable(r.original(callee.Name)))
+		}
 	}
 }

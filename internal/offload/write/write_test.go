@@ -52,7 +52,8 @@ func (k *maker) method(access dexfmt.Access, name string, params ...string) {
 	if access&dexfmt.Static == 0 {
 		ins++
 	}
-	if err := m.SetCode(&dexfmt.Code{Pool: c.Pool, Registers: ins, Ins: ins, Insns: []dexfmt.Insn{{Op: dexfmt.ReturnVoid}}}); err != nil {
+	insns := []dexfmt.Insn{{Op: dexfmt.NegInt}, {Op: dexfmt.ReturnVoid}} // An empty method is never a root.
+	if err := m.SetCode(&dexfmt.Code{Pool: c.Pool, Registers: ins + 1, Ins: ins, Insns: insns}); err != nil {
 		k.Fatal(err)
 	}
 	c.Methods = append(c.Methods, m)
@@ -147,7 +148,7 @@ func TestFormats(t *testing.T) {
 		"v1.json":     render(t, WriteJSON, app, p, Options{}),
 		"v1.xml":      render(t, WriteXML, app, p, Options{}),
 		"summary.txt": render(t, WriteText, app, p, Options{Title: "hello.apk", Top: 3}),
-		"methods.txt": render(t, WriteText, app, p, Options{Methods: only(t, "#show", "#m3", "org.Greeting#visit"), Mapping: names}),
+		"methods.txt": render(t, WriteText, app, p, Options{Methods: only(t, "#show", "#m1", "#m3", "org.Greeting#visit"), Mapping: names}),
 	} {
 		path := filepath.Join("testdata", name)
 		if *update {

@@ -8,6 +8,11 @@ public class Main {
         Box(int value) { this.value = value; }
         int get() { return value; }
         void set(int value) { this.value = value; }
+        boolean isOpen() { return true; }
+        void onChange() {}
+        void copy(Box other) { value = other.value; }
+        int count(int[] items) { return items.length; }
+        void remove() { throw new UnsupportedOperationException("box " + value); }
         int twice() { return 2 * value; } // root
         private int hidden(int n) { return n * value; } // root
         public int compareTo(Box other) { return value - other.value; } // root
@@ -64,6 +69,7 @@ public class Main {
     // Nothing calls these.
     static void deadAndBlocked() { System.out.println(inner(1) + deadCallee(2)); }
     static int deadCallee(int n) { int s = 0; for (int i = 0; i < n; i++) s += twoLoops(i); return s; } // root
+    static int tree(int n) { int s = 0; for (int i = 0; i < n; i++) s += tree(i); return s; } // root
     static int ping(int n) { return n == 0 ? 0 : pong(n - 1); } // root
     static int pong(int n) { return n == 0 ? 1 : ping(n - 1); } // root
 }

@@ -4,6 +4,7 @@
  * @typedef {{reason: string, all: number, own: number, cause: string}} Tally
  * @typedef {{reason: string, name: string}} Cause
  * @typedef {{method: number, rank: number, score: number, work: number, calls: number, bytes: number}} Root
+ * @typedef {{lists: (string[]|null)[], calls?: number[]}} State
  * @typedef {{title: string, warnings?: string[], reasons?: Tally[], listed: number, names?: string[], flags: number[],
  *   blocks: (number[]|null)[], causes: Cause[], roots?: Root[], stateLists: string[], statesInPiece: number}} Index
  * @typedef {{number: number, name: string, library: boolean, reachable: boolean, next: number, cause?: Cause, root?: Root,
@@ -28,7 +29,7 @@ async function loadIndex() {
   listed = [...roots, ...rest.filter((m) => !m.library), ...rest.filter((m) => m.library)];
 }
 
-/** @type {(method: Method) => Promise<(string[]|null)[]>} the lists that report.stateLists names */
+/** @type {(method: Method) => Promise<State>} */
 const loadState = async ({ number }) => (await unpack("states" + Math.floor(number / report.statesInPiece)))[number % report.statesInPiece];
 
 /** @type {Record<string, string>} */

@@ -115,9 +115,13 @@ function chain(method) {
 
 /** @param {Method} method */
 async function state(method) {
-  const sections = (await loadState(method)).map((paths, i) => paths?.length &&
+  const { lists, calls } = await loadState(method);
+  const sections = lists.map((paths, i) => paths?.length &&
     section(report.stateLists[i].replace(/^./, (c) => c.toUpperCase()), el("ul", { class: "panel items paths" }, paths.map((path) => el("li", {}, path)))));
-  return sections.some(Boolean) ? sections : el("p", {}, "It needs no state, and changes none.");
+  return [
+    sections.some(Boolean) ? sections : el("p", {}, "It needs no state, and changes none."),
+    calls && section("Calls", el("ul", { id: "calls", class: "panel items" }, calls.map((callee) => el("li", {}, methodLink(methods[callee]))))),
+  ];
 }
 
 /** @type {(method: Method) => Promise<Page>} */

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<package name="edu.usc.freeme" id="3c81074995b4e3863b6c20ed0c76daf86a493552413e70cd8de236c93540b69b" version="1">
+<package name="edu.usc.freeme" id="968162928b12c8902fcb47fa4a7e66008b32c4571186c5d0c28d3eb068ecad6f" version="1">
   <method id="0" class="edu.usc.freeme.Hello" name="m3(Ljava/lang/String;)V" static="true">
     <params id="0" type="java.lang.String" contains="-1" access="read"/>
     <static class="edu.usc.freeme.Hello" name="b" type="java.lang.String" contains="-1" access="read"/>
