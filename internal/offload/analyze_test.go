@@ -82,11 +82,15 @@ func TestFixture(t *testing.T) {
 	}
 
 	rules := filepath.Join(t.TempDir(), "my.rules")
-	const more = "[java.lang.System]\ncurrentTimeMillis = allow remade=clock\n[java.util.ArrayList]\nadd = block ui\n"
+	const more = "[java.lang.System]\ncurrentTimeMillis = allow remade=clock\n[java.util.ArrayList]\nadd = block ui\n" +
+		"[a.* libc android.view.View java.lang.Sytem]\nf = block ui\n"
 	if err := os.WriteFile(rules, []byte(more), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	plan = analyze(t, g, rules)
+	if len(g.Warnings) != 1 || !strings.HasPrefix(g.Warnings[0], "the rules for java.lang.Sytem have no effect: neither") {
+		t.Errorf("the warnings are %q", g.Warnings)
+	}
 	if v := verdictOn(t, plan, "checkLate"); v.Block != nil || !slices.Equal(v.State.Remade, []string{"clock"}) {
 		t.Errorf("with the clock allowed: %+v", v)
 	}
@@ -145,6 +149,19 @@ func TestSample(t *testing.T) { checkApp(t, testapks.Sample(t)) }
 func TestRealApp(t *testing.T) {
 	t.Parallel()
 	checkApp(t, testapks.App(t, "okhttp.d8.039.dex"))
+}
+
+func TestRulesForTheAppsOwnClass(t *testing.T) {
+	g := graphOf(t, testapks.Sample(t))
+	class := strings.ReplaceAll(strings.TrimSuffix(g.Methods[0].Class.Name[1:], ";"), "/", ".")
+	rules := filepath.Join(t.TempDir(), "my.rules")
+	if err := os.WriteFile(rules, []byte("["+class+"]\n* = block ui\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	analyze(t, g, rules)
+	if want := class + " have no effect: it is the app's own"; !strings.Contains(strings.Join(g.Warnings, "\n"), want) {
+		t.Errorf("the warnings are %q, want %s", g.Warnings, want)
+	}
 }
 
 func TestCancel(t *testing.T) {

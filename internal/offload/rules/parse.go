@@ -186,11 +186,15 @@ func parseOperand(text string) (Operand, error) {
 		o.Index = Args
 	case "result":
 		o.Index = Result
+	case "enums":
+		o.Index = Enums
+	case "application":
+		o.Index = Application
 	default:
 		digits, isArg := strings.CutPrefix(name, "arg")
 		n, err := strconv.ParseUint(digits, 10, 8)
 		if !isArg || err != nil {
-			return o, fmt.Errorf("%q is not this, arg0, arg1 and so on, args or result, with or without []", text)
+			return o, fmt.Errorf("%q is not this, arg0, arg1 and so on, args, result, enums or application, with or without []", text)
 		}
 		o.Index = int(n)
 	}

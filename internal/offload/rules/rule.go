@@ -7,7 +7,7 @@
 //	[android.hardware.*]
 //	* .*   = block hardware
 //
-// docs/offload.md has the whole form.
+// docs/offload-rules.md has the whole form.
 package rules
 
 import "slices"
@@ -75,9 +75,11 @@ type Operand struct {
 
 // The operands other than one parameter.
 const (
-	This   = -1 - iota
-	Args   // every parameter
-	Result // the new object that the call returns
+	This        = -1 - iota
+	Args        // every parameter
+	Result      // the new object that the call returns
+	Enums       // the constants of any of the app's enums
+	Application // the app's Application object
 )
 
 // An Action is what a JNI function does to Java's state.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"embed"
+	"maps"
 	"slices"
 	"strings"
 
@@ -68,6 +69,15 @@ func (s *Set) push() *layer {
 	l := &layer{exact: map[string][]*section{}, families: map[string][]*section{}}
 	s.layers = slices.Insert(s.layers, 0, l)
 	return l
+}
+
+// Classes returns, in order, the descriptors of the classes that the user's files name without a pattern.
+func (s *Set) Classes() (names []string) {
+	for _, l := range s.layers[:len(s.layers)-1] {
+		names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(l.exact)), maps.Keys(l.families))
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !strings.HasSuffix(name, ";") })
 }
 
 // Native returns the rule for a name in the section JNI, Libc or Syscall, or nil.

@@ -44,8 +44,11 @@ type analysis struct {
 	whatever *field
 	nodes    map[nodeKey]*node
 	// statics holds the one node of that kind.
-	statics                      set
-	mixed                        *node
+	statics set
+	// anyConstant is a constant of one of the app's enums that the platform has looked up.
+	mixed, anyConstant *node
+	// application is the Application object, which is reached as if by a static field.
+	application                  *node
 	fieldCount, nodeCount, marks int32
 
 	memberRules map[string]*rules.Rule
@@ -174,7 +177,9 @@ func newAnalysis(g *callgraph.Graph, r *rules.Set) *analysis {
 		*f = a.newField(field{typ: a.object})
 	}
 	a.statics = set{a.newNode(node{kind: statics, typ: a.object})}
-	a.mixed = a.anyNew(mixed, a.object)
+	a.mixed, a.anyConstant = a.anyNew(mixed, a.object), a.anyNew(given, a.enum)
+	app := a.newField(field{name: "the Application object", typ: a.typeOf("Landroid/content/Context;"), static: true})
+	a.application = a.newNode(node{kind: stepped, typ: app.typ, parent: a.statics[0], step: app, root: app})
 	a.locks = a.causeOf("synchronized on an object that other threads can reach", threads, conditional)
 	a.makeHooks()
 	a.linkTypes()

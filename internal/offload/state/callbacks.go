@@ -5,6 +5,7 @@ import (
 
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
+	"github.com/dexwright/dexwright/internal/offload/rules"
 )
 
 // A hook is a method that the platform calls on objects of any class.
@@ -37,7 +38,7 @@ func (a *analysis) makeHooks() {
 	a.keptHook = &hook{id: 6, binary: true}
 	a.hooksByWord = map[string][]*hook{
 		"hashCode": {hashCode}, "equals": {equals}, "toString": {toString}, "compareTo": {compareTo},
-		"format": {toString, {id: 7, selector: "formatTo(Ljava/util/Formatter;III)V"}},
+		"format": {toString, key, {id: 7, selector: "formatTo(Ljava/util/Formatter;III)V"}},
 		"key":    {key, equals}, "kept": {a.keptHook},
 	}
 }
@@ -57,7 +58,12 @@ func (s *solver) callBackAs(on, others set, h *hook, site *callgraph.Site, t *ty
 		if n.typ.value || s.stop != nil || !s.firstVisit(pending{on: n, typ: t, hook: h, site: site}, others) {
 			continue
 		}
+		if site == nil {
+			s.checkPlatformHook(n, h)
+		}
 		switch {
+		case n == s.anyConstant:
+			s.callBackConstants(h, site)
 		case n.typ.app != nil:
 			s.callBackApp(n, others, h, site)
 		case n.kind == mixed || n.kind == constant:
@@ -68,6 +74,26 @@ func (s *solver) callBackAs(on, others set, h *hook, site *callgraph.Site, t *ty
 			s.postpone(pending{on: n, typ: t, hook: h, site: site}, others)
 		case site == nil:
 			s.callBackContent(n, others, h)
+		}
+	}
+}
+
+// checkPlatformHook applies the verdict of a platform class's own rule, so that "" + date is judged like date.toString().
+func (s *solver) checkPlatformHook(n *node, h *hook) {
+	if n.typ.platform == nil || n.typ.iface || n.typ == s.object || n == s.anyConstant || s.hooks[h.selector] == nil {
+		return
+	}
+	name := n.typ.name + "->" + h.selector
+	rule, why := s.ruleFor(name, nil)
+	if rule == nil {
+		return
+	}
+	if why != nil {
+		s.hit(why, origin{})
+	}
+	for _, e := range rule.Effects {
+		if e.Verb == rules.Own {
+			s.own(set{n}, n.typ, s.causeOf(name, e.Word, conditional), origin{})
 		}
 	}
 }

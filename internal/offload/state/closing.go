@@ -169,7 +169,7 @@ func (s *solver) closed(m *method) (summary, *block) {
 			version = s.nextRound()
 			s.applyOwn()
 		}
-		if s.stop != nil || !s.exhausted() {
+		if s.checkApplication(); s.stop != nil || !s.exhausted() {
 			return s.summarise(), s.stop
 		}
 	}

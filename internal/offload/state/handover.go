@@ -176,7 +176,6 @@ func (a *analysis) overridesOf(class, of *typ) []*callgraph.Method {
 		}
 		for selector, m := range class.virtuals() {
 			if (!platform.Lookup(a.object.name).Declares(selector) || nameOf(m) == "toString" && of.is(a.typeOf("Ljava/lang/CharSequence;"))) &&
-
 				slices.ContainsFunc(of.above, func(t *typ) bool { return t.platform != nil && t.platform.Overridable(selector) }) {
 				list = append(list, m)
 			}

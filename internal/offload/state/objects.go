@@ -199,7 +199,7 @@ func (h *objects) held(n *node, f *field) set {
 // blur returns what stands for a node at the current grain.
 func (h *objects) blur(n *node) *node {
 	switch {
-	case h.grain != coarse || n.typ.value:
+	case h.grain != coarse || n.typ.value || n == h.anyConstant:
 		return n
 	case n.kind == constant:
 		return h.anyNew(constant, h.object)

@@ -90,11 +90,17 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 	if c.site != nil {
 		p.args[0] = slices.DeleteFunc(slices.Clone(p.args[0]), func(n *node) bool { return s.alwaysOverrides(n, o.selector) })
 	}
-	if h := s.hooks[o.selector]; h != nil && c.site == nil && o.params[0] == s.object {
+	if h := s.hooks[o.selector]; h != nil {
+		// These are sure to run the version in Object.
+		super := c.site == nil && o.params[0] == s.object
 		for _, n := range p.args[0] {
-			s.callBackObject(n, n.typ, h)
+			if super || n.typ.elem != nil {
+				s.callBackObject(n, n.typ, h)
+			}
 		}
-		return s.cast(nil, o.result)
+		if super {
+			return s.cast(nil, o.result)
+		}
 	}
 	p.fresh = p.newResult()
 	if o.rule.Remade != "" {
@@ -112,8 +118,9 @@ func (s *solver) callPlatform(c *call, target *callgraph.Method, args []set) set
 		result = result.union(p.effect(e, target))
 	}
 	if len(p.answers) > 0 {
-		// What a callback returns may end up in the result. It may be the result too, unless that only keeps the callback.
+		// What a callback returns may be thrown, or end up in the result. It may be the result too, unless that only keeps the callback.
 		s.linkOwn(p.fresh, s.content, p.answers)
+		s.flow(thrown, slices.DeleteFunc(slices.Clone(p.answers), func(n *node) bool { return !n.typ.is(s.throwable) }))
 		if !o.rule.Has(rules.Uses) {
 			result = result.union(p.answers)
 		}
@@ -201,6 +208,10 @@ func (p *platformCall) operand(o rules.Operand) (nodes set) {
 	switch at := o.Index + 1; {
 	case o.Index == rules.Result:
 		nodes = p.fresh
+	case o.Index == rules.Enums:
+		nodes = set{p.anyConstant}
+	case o.Index == rules.Application:
+		nodes = set{p.blur(p.application)}
 	case o.Index == rules.Args:
 		for _, arg := range p.args[1:] {
 			nodes = nodes.union(arg)

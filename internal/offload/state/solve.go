@@ -1,10 +1,6 @@
 package state
 
-import (
-	"slices"
-
-	"github.com/dexwright/dexwright/dexfmt"
-)
+import "slices"
 
 // A summary is what a caller needs to know of a method.
 type summary struct {
@@ -77,7 +73,7 @@ const (
 	maxPending  = 60
 	baseWork    = 20000
 	workPerStep = 100
-	// A call with more targets than this is not followed in	lenient  mode.
+	// A call with more targets than this is not followed in lenient mode.
 	maxLenientTargets = 8
 )
 
@@ -154,7 +150,15 @@ func (s *solver) attempt(g grain) bool {
 			s.hit(st.cause, origin{})
 		}
 	}
+	s.checkApplication()
 	return true
+}
+
+// checkApplication blocks a method that looks into the Application object, which no path leads to.
+func (s *solver) checkApplication() {
+	if root := s.application.root; slices.ContainsFunc(s.effects.list, func(e effect) bool { return e.root() == root }) {
+		s.hit(s.causeOf(root.name, device, always), origin{})
+	}
 }
 
 // nextRound starts a pass over the steps, and returns the version of the heap.
@@ -222,34 +226,7 @@ func (s *solver) cast(nodes set, t *typ) set {
 	if t.value {
 		return set{s.anyNew(given, t)}
 	}
-	// The platform can find an enum's constants by itself, as Enum.valueOf and EnumSet.allOf do.
-	fitting, fromPlatform := s.only(nodes, t), func(n *node) bool { return n.kind == given && !n.typ.value || n.kind == mixed }
-	switch {
-	case t.app != nil && t.is(s.enum) && slices.ContainsFunc(nodes, fromPlatform):
-		return fitting.union(s.constantsOf(t))
-	case t.elem != nil && t.elem.app != nil && t.elem.is(s.enum):
-		for _, n := range fitting {
-			if fromPlatform(n) {
-				s.linkOwn(set{n}, s.content, s.constantsOf(t.elem))
-			}
-		}
-	}
-	return fitting
-}
-
-// constantsOf returns an enum's constants, by way of the array of them if it still has one.
-func (s *solver) constantsOf(t *typ) (nodes set) {
-	for _, of := range t.app.Fields {
-		if f := s.fieldOf(of); f.static && f.typ.elem == t && of.Def.Access&dexfmt.Synthetic != 0 {
-			return s.load(s.load(s.statics, f), s.content)
-		}
-	}
-	for _, of := range t.app.Fields {
-		if f := s.fieldOf(of); f.static && f.typ == t {
-			nodes = nodes.union(s.load(s.statics, f))
-		}
-	}
-	return nodes
+	return s.only(nodes, t).union(s.constantsAmong(nodes, t))
 }
 
 // hit notes something that the method may do whatever its operands are.

@@ -34,6 +34,7 @@ func (a *analysis) findStableStatics(app []method, summaries []summary, results 
 		}
 		m.leaks = slices.ContainsFunc(a.exposed(sum, slices.Concat(sum.returns, sum.throws)), a.isMutableStatic)
 	}
+	st.noteHandedOver(app, summaries)
 	for i := range app {
 		if m := &app[i]; m.blocked != nil && m.Def.Units() > 0 && st.meetsStatics(m, wanted, &l.code) {
 			st.followBlocked(m, s, l)
@@ -43,6 +44,36 @@ func (a *analysis) findStableStatics(app []method, summaries []summary, results 
 	}
 	st.findImpure(app, summaries, results)
 	return st
+}
+
+// noteHandedOver marks the static objects that are returned to the platform where that is not followed: by an entry point,
+// or by a callback of a blocked method.
+func (st *stability) noteHandedOver(app []method, summaries []summary) {
+	var givers ordered[*callgraph.Method]
+	for _, entry := range st.graph.Entries {
+		givers.add(entry.Method)
+	}
+	for i := range app {
+		if m := &app[i]; m.blocked == nil || st.isDead(m) {
+			continue
+		}
+		for _, site := range app[i].Sites {
+			if site.Kind != callgraph.Callback {
+				continue
+			}
+			for _, target := range site.Targets {
+				if st.leaks(target) {
+					givers.add(target)
+				}
+			}
+		}
+	}
+	for _, m := range givers.list {
+		if st.leaks(m) {
+			sum := &summaries[m.ID]
+			st.noteChanges(&app[m.ID], sum, slices.Concat(sum.returns, sum.throws))
+		}
+	}
 }
 
 // noteNative marks the static fields that a blocked native method names.
@@ -70,8 +101,13 @@ func (st *stability) meetsStatics(m *method, wanted map[*field]bool, code *dexfm
 		return false
 	}
 	for i := range code.Insns {
-		if in := &code.Insns[i]; in.Op == dexfmt.SgetObject {
+		switch in := &code.Insns[i]; in.Op {
+		case dexfmt.SgetObject:
 			if f := st.fields[st.graph.Field(code.Pool, dexfmt.FieldID(in.Ref))]; wanted[f] && !st.changed[f] {
+				return true
+			}
+		case dexfmt.CheckCast:
+			if st.isMutableEnum(st.typeOf(code.Pool.Type(dexfmt.TypeID(in.Ref)))) {
 				return true
 			}
 		}
@@ -145,6 +181,8 @@ func (st *stability) noteChanges(m *method, sum *summary, lost []*node) {
 	for _, e := range sum.effects {
 		if root := e.root(); e.write && foreign(root) {
 			st.changed[root] = true
+		} else if e.write && root == nil && nameOf(m.Method) != "<init>" {
+			st.noteConstants(e.on)
 		}
 	}
 	var built []*node
@@ -170,6 +208,19 @@ func (st *stability) noteChanges(m *method, sum *summary, lost []*node) {
 	}
 }
 
+// noteConstants marks the constants of each enum on the path to a write. The platform can pass any of them unseen.
+func (st *stability) noteConstants(n *node) {
+	for ; n != nil; n = n.parent {
+		if enum := st.enumOf(n.typ); enum != nil && enum.app != nil {
+			for _, of := range enum.app.Fields {
+				if f := st.fieldOf(of); f.static && (f.typ == enum || f.typ.elem == enum) {
+					st.changed[f] = true
+				}
+			}
+		}
+	}
+}
+
 // onlyInitialises reports whether a method runs only as a part of its class's initialiser.
 func (st *stability) onlyInitialises(m *method) bool {
 	const hidden = dexfmt.Private | dexfmt.Static
@@ -177,26 +228,27 @@ func (st *stability) onlyInitialises(m *method) bool {
 		!slices.ContainsFunc(m.callers, func(c *method) bool { return c.Method != m.Class.Init })
 }
 
-// findImpure runs to a fixed point, since one initialiser can read another's fields.
+// findImpure clears an initialiser once those whose fields it reads are cleared. So those in a cycle stay impure, as
+// their results depend on which starts first.
 func (st *stability) findImpure(app []method, summaries []summary, results []Result) {
 	var inits []*method
 	var pairs [][2]*field
 	for i := range app {
-		if m := &app[i]; m.isInit() && results[i].Reason != "" {
-			st.impure[m.owner], pairs = true, append(pairs, m.sharing...)
-		} else if m.isInit() {
-			inits, pairs = append(inits, m), append(pairs, m.sharing...)
+		if m := &app[i]; m.isInit() {
+			if st.impure[m.owner], pairs = true, append(pairs, m.sharing...); results[i].Reason == "" {
+				inits = append(inits, m)
+			}
 		}
 	}
 	st.shareChanges(pairs)
 	for more := true; more; {
 		more = false
 		for _, m := range inits {
-			if !st.impure[m.owner] && slices.ContainsFunc(summaries[m.ID].effects, func(e effect) bool {
+			if st.impure[m.owner] && !slices.ContainsFunc(summaries[m.ID].effects, func(e effect) bool {
 				root := e.root()
 				return root != nil && root.owner != m.owner && !e.write && !st.stable(e)
 			}) {
-				st.impure[m.owner], more = true, true
+				st.impure[m.owner], more = false, true
 			}
 		}
 	}

@@ -10,15 +10,24 @@ public class Main {
         static final int[] PATCHED = {1, 2};
         static final int[] LENT = {1, 2};
         static final int[] BORROWED = {1, 2};
+        static final int[] HANDED = {1, 2};
         static final int[] FIRST = {1, 2};
         static final int[] ALIAS = FIRST;
     }
+    static class Given {
+        static final ThreadLocal<int[]> EACH = new ThreadLocal<int[]>() { protected int[] initialValue() { return Tables.HANDED; } };
+    }
     static class Borrower { static final int[] READ = Tables.FIXED, WRITTEN = Tables.BORROWED; }
     static class Derived { static final int SIZE = Main.level * 2; }
+    static class Hen { static final int AGE = Egg.AGE + 1; }
+    static class Egg { static final int AGE = Hen.AGE + 1; }
     static class Local { static final String NAME = "i".toUpperCase(); }
     static class Meddler { static { Main.level = 3; } static int one() { return 1; } }
     static class Guard { static final Guard LOCK = new Guard(); }
     enum Mode { ON, OFF; int uses; }
+    enum Printed { ONE; int uses; }
+    enum Visited { ONE; int uses; }
+    enum Untouched { ONE; int uses; }
 
     static int level;
     int count;
@@ -47,6 +56,10 @@ public class Main {
     static int throughAStream(byte[] bytes) throws IOException { return first(new DataInputStream(new ByteArrayInputStream(bytes))); }
     // [arg0.n] [] []
     static int throughAnException(Box b) { try { raise(b); return 0; } catch (Carrier c) { return c.box.n; } }
+    // [arg0.n] [] []
+    static int throughASuppliedException(Box b) {
+        try { Optional.empty().orElseThrow(() -> { Carrier c = new Carrier(); c.box = b; return c; }); return 0; } catch (Carrier c) { return c.box.n; }
+    }
     @SuppressWarnings("serial")
     static class Carrier extends Exception { Box box; }
     static void raise(Box b) throws Carrier { Carrier c = new Carrier(); c.box = b; throw c; }
@@ -67,6 +80,22 @@ public class Main {
     static boolean isDone(Box b) { return b.done; }
     // device: identity hash
     static int identity(Box b) { return b.hashCode(); }
+    // device: identity hash
+    static int arrayIdentity(int[] values) { return values.hashCode(); }
+    // device: Enum;->hashCode
+    static int constantIdentity(Mode m) { return m.hashCode(); }
+    // device: Date;->toString
+    static String when(long time) { return "at " + new Date(time); }
+    // threads: AtomicInteger;->toString
+    static String progress(java.util.concurrent.atomic.AtomicInteger done) { return "done: " + done; }
+    // device: URL;->hashCode
+    static boolean known(Set<Object> seen, java.net.URL url) { return seen.contains(url); }
+    // device: systemDefault
+    static Object zone() { return java.time.ZoneOffset.systemDefault(); }
+    // files: readUTF
+    static String text(DataInput in) throws IOException { return DataInputStream.readUTF(in); }
+    // files: FileHandler
+    static void checkAndLog(int n) throws IOException { if (n < 0) { new java.util.logging.FileHandler("log"); throw new Error(); } }
     // device: String;->format
     static String describe(int n) { return String.format("%d", n); }
     // [arg0] [] []
@@ -84,8 +113,18 @@ public class Main {
     static int changedByItsAlias() { return Tables.FIRST[0]; }
     // [BORROWED[]] [] []
     static int changedByAnotherClass() { return Tables.BORROWED[0]; }
+    // [HANDED[]] [] []
+    static int changedThroughThePlatform() { return Tables.HANDED[0]; }
+    // [ONE.uses] [] []
+    static int changedInABlockedLoop() { return Printed.ONE.uses; }
+    // [ONE.uses] [] []
+    static int changedInACallback() { return Visited.ONE.uses; }
+    // [] [] [ONE]
+    static int unchangedConstant() { return Untouched.ONE.uses; }
     // [SIZE] [] []
     static int derived() { return Derived.SIZE; }
+    // [AGE] [] []
+    static int dependsOnTheOrder() { return Hen.AGE; }
     // [NAME] [] []
     static String local() { return Local.NAME; }
     // device: a class initialiser that changes
@@ -99,6 +138,10 @@ public class Main {
     static void useAll() { for (Mode m : EnumSet.allOf(Mode.class)) m.uses++; }
     // [$VALUES[].uses] [$VALUES[].uses] []
     static void useFirst() { Mode.class.getEnumConstants()[0].uses++; }
+    // [OFF.uses arg0.uses] [OFF.uses arg0.uses] []
+    static void useListed(Mode m) { for (Mode each : EnumSet.of(Mode.OFF, new Mode[] {m})) each.uses++; }
+    // [arg0.*] [arg0.*] []
+    static Object parsed(java.text.ParsePosition at) { return java.time.format.DateTimeFormatter.ISO_DATE.parse("", at); }
     // [arg0.* arg1.*] [] []
     static boolean sameBits(BitSet a, Object b) { return a.equals(b); }
     // [arg0.*] [] []
@@ -126,6 +169,12 @@ public class Main {
         Borrower.WRITTEN[0] = Borrower.READ[0];
         spoil(Tables.LENT);
         throughAList(new Box());
+        Given.EACH.get()[0] = 3;
+        for (Printed p : EnumSet.allOf(Printed.class)) System.out.println(p.uses++);
+        EnumSet.allOf(Visited.class).forEach(v -> v.uses++);
+        System.out.println(EnumSet.allOf(Untouched.class).iterator().next().uses);
+        throughASuppliedException(new Box());
+        useListed(Mode.ON);
         useAll();
         useFirst();
     }

@@ -266,3 +266,33 @@ class Observed {
     static void run(Model model) { model.notifyObservers(); }
     public static void main(String[] args) { run(new Model()); }
 }
+
+class ComparedByKey {
+    static class Bad implements Comparable<Bad> { public int compareTo(Bad other) { return Disk.touch(); } }
+    static class Row { Bad key = new Bad(); }
+    // blocked: files
+    // only by the disk
+    static int run(Row a, Row b) { return Comparator.comparing((Row row) -> row.key).compare(a, b); }
+    public static void main(String[] args) { run(new Row(), new Row()); }
+}
+
+class FormattedAsHash {
+    static class Bad { public int hashCode() { return Disk.touch(); } public String toString() { return ""; } }
+    // blocked: files
+    // only by the disk
+    static String run(Bad bad) { return String.format(Locale.US, "%h", bad); }
+    public static void main(String[] args) { run(new Bad()); }
+}
+
+class HashedByClone {
+    static class Bad { boolean armed; public int hashCode() { return armed ? Disk.touch() : 0; } }
+    // blocked: files
+    // only by the disk
+    static Object run(HashSet<Bad> set) { return set.clone(); }
+    public static void main(String[] args) {
+        Bad bad = new Bad();
+        HashSet<Bad> set = new HashSet<>(Collections.singleton(bad));
+        bad.armed = true;
+        run(set);
+    }
+}

@@ -249,6 +249,34 @@ class InheritedFinalizer {
     public static void main(String[] args) { run(); Runtime.getRuntime().gc(); System.runFinalization(); }
 }
 
+class ConstantByName {
+    interface Job { int work(); }
+    enum Good implements Job { ONE; public int work() { return 1; } }
+    enum Bad implements Job { ONE; public int work() { return Disk.touch(); } }
+    // blocked: files
+    // only by the disk
+    static <E extends Enum<E> & Job> int run(Class<E> type) { return Enum.valueOf(type, "ONE").work(); }
+    public static void main(String[] args) { run(Good.class); run(Bad.class); }
+}
+
+class ConstantByNumber {
+    interface Job { int work(); }
+    enum Good implements Job { ONE; public int work() { return 1; } }
+    enum Bad implements Job { ONE { public int work() { return Disk.touch(); } } }
+    // blocked: files
+    // only by the disk
+    static int run(Class<? extends Job> type) { return type.getEnumConstants()[0].work(); }
+    public static void main(String[] args) { run(Good.class); run(Bad.class); }
+}
+
+class ConstantsAsText {
+    enum Bad { ONE; public String toString() { return "" + Disk.touch(); } }
+    // blocked: files
+    // only by the disk
+    static String run() { return "" + java.util.EnumSet.allOf(Bad.class); }
+    public static void main(String[] args) { run(); }
+}
+
 class ReflectedMethod {
     // blocked
     static Object run() throws Exception { return Disk.class.getDeclaredMethod("touch").invoke(null); }

@@ -26,7 +26,7 @@ class Allowed extends Activity {
 
     // offloadable
     static String greeting(Context context) {
-        return context.getResources().getString(0x7f010000);
+        return context.getApplicationContext().getResources().getString(0x7f010000);
     }
 
     // offloadable

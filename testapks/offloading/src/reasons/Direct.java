@@ -24,6 +24,19 @@ class Direct {
         Dial(Context context) { super(context); }
     }
 
+    static class App extends android.app.Application {
+        int starts;
+    }
+
+    // blocked: device
+    static int starts(Context context) { return ((App) context.getApplicationContext()).starts++; }
+
+    // blocked: threads
+    static int lockedApp(Context context) { synchronized (context.getApplicationContext()) { return 1; } }
+
+    // blocked: ui
+    static String describe(View view) { return "in " + view; }
+
     // blocked: hardware
     static Object camera() { return Camera.open(); }
 
