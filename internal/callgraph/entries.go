@@ -51,6 +51,7 @@ func inflatable(m *Method) bool {
 }
 
 func (b *builder) enterDeclared(names *declared.Names) {
+	b.animated = names.Properties
 	for _, name := range names.Handlers {
 		b.handlers[name] = true
 	}

@@ -240,9 +240,20 @@ func TestAndroid(t *testing.T) {
 	t.Parallel()
 	app := fixture.App{Base: fixture.Module{
 		Dex: [][]byte{assemble(t, source(t, "android.smali"))}, Children: `<activity android:name="app.Screen"/>`,
-		Files: []fixture.File{{Name: "META-INF/services/Codec", Data: []byte("Provided\n")}},
+		Files: []fixture.File{{Name: "META-INF/services/Codec", Data: []byte("Provided\n")}, animator(t)},
 	}}
 	checkComments(t, "android.smali", app.APK(t))
+}
+
+// animator returns a compiled resource that animates the property speed.
+func animator(t *testing.T) fixture.File {
+	const app, name = "declared/testdata/app/", "res/animator/turn.xml"
+	compiled, linked := filepath.Join(t.TempDir(), "res.zip"), filepath.Join(t.TempDir(), "app.apk")
+	testapks.Run(t, "aapt2", "compile", "--dir", app+"res", "-o", compiled)
+	testapks.Run(t, "aapt2", "link", "--warn-manifest-validation", "--no-auto-version", "-I", "/usr/share/android-framework-res/framework-res.apk",
+		"--manifest", app+"AndroidManifest.xml", "-o", linked, compiled)
+	files := fixture.ReadZip(t, linked)
+	return files[slices.IndexFunc(files, func(f fixture.File) bool { return f.Name == name })]
 }
 
 func TestNative(t *testing.T) {

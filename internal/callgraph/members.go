@@ -151,10 +151,21 @@ func (c *modelled) findHandle() {
 func (c *modelled) animate() {
 	names, complete := c.names()
 	if !complete && c.position(stringType) >= 0 {
+		// Libraries have inflaters of their own, which pass on a name from a resource.
 		c.in.unknown = unknownMethod
+		c.loadAnimator()
 	}
+	c.callAccessors(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
+}
+
+// loadAnimator calls the accessors of every property that a resource animates.
+func (c *modelled) loadAnimator() {
+	c.once("resources", func(shared *modelled) { shared.callAccessors(c.animated) })
+}
+
+func (c *modelled) callAccessors(properties []string) {
 	c.indexNames()
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
+	for _, name := range properties {
 		property := strings.ToUpper(name[:1]) + name[1:]
 		for _, m := range slices.Concat(c.methodsByName["set"+property], c.methodsByName["get"+property]) {
 			if !m.is(dexfmt.Static) {

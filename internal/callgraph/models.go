@@ -72,6 +72,7 @@ func init() {
 	add(runs((*modelled).instantiateNamed), "android/app/Fragment", "instantiate")
 	add(runs((*modelled).animate), "android/animation/ObjectAnimator", "ofFloat", "ofInt", "ofArgb", "ofObject", "setPropertyName")
 	add(runs((*modelled).animate), "android/animation/PropertyValuesHolder", "ofFloat", "ofInt", "ofObject", "ofKeyframe")
+	add(runs((*modelled).loadAnimator), "android/animation/AnimatorInflater", "loadAnimator", "loadStateListAnimator")
 
 	add(runs((*modelled).serialise), "java/io/ObjectOutputStream", "writeObject", "writeUnshared")
 	add(runs((*modelled).serialise), "java/io/ObjectOutput", "writeObject")

@@ -32,6 +32,7 @@ type builder struct {
 
 	callbacks map[*Class][]*Method
 	handlers  map[string]bool // the names in android:onClick
+	animated  []string        // the properties that resources name
 	services  map[*Class][]*Class
 }
 

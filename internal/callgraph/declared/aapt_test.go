@@ -72,7 +72,8 @@ func checkResources(t *testing.T, path string, names *Names) {
 		switch {
 		case attr == "" && strings.Contains(element, "."):
 			classes = append(classes, element)
-		case attr == "class", attr == "android:fragment", attr == "android:name" && element == "fragment":
+		case attr == "class", strings.HasPrefix(attr, "android:action") && strings.HasSuffix(attr, "Class"),
+			attr == "android:fragment", attr == "android:name" && element == "fragment":
 			classes = append(classes, value)
 		case attr == "android:onClick":
 			handlers[value] = true

@@ -36,6 +36,8 @@ type Names struct {
 	Inflated []string
 	// Handlers has the methods' names from android:onClick, sorted.
 	Handlers []string
+	// Properties has the names of what object animators change, sorted.
+	Properties []string
 	// Services gives the sorted providers of each interface in META-INF/services.
 	Services map[string][]string
 	// Warnings has a line for each file that could not be read.
@@ -87,6 +89,8 @@ func (r *reader) sorted() *Names {
 	n.Inflated = slices.Sorted(maps.Keys(r.inflated))
 	slices.Sort(n.Handlers)
 	n.Handlers = slices.Compact(n.Handlers)
+	slices.Sort(n.Properties)
+	n.Properties = slices.Compact(n.Properties)
 	for service, providers := range n.Services {
 		slices.Sort(providers)
 		n.Services[service] = slices.Compact(providers)

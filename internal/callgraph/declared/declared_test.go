@@ -65,9 +65,10 @@ func TestEveryKindOfName(t *testing.T) {
 			"Landroid/support/v14/preference/PreferenceScreen;", "Landroid/support/v7/preference/PreferenceScreen;",
 			"Landroid/support/v7/widget/GridLayoutManager;", "Landroidx/preference/PreferenceScreen;",
 			"Landroidx/recyclerview/widget/GridLayoutManager;", "Lp/q/Behaviour;", "Lp/q/Relative;",
-			"Lv/Custom;", "Lv/Fragment;", "Lv/InArray;", "Lv/InStyle;", "Lv/Outer$Inner;", "Lv/Settings;",
+			"Lv/ActionProvider;", "Lv/ActionView;", "Lv/Custom;", "Lv/Fragment;", "Lv/InArray;", "Lv/InStyle;", "Lv/KeyListener;",
+			"Lv/Outer$Inner;", "Lv/Settings;",
 		},
-		Handlers: []string{"direct", "inGerman", "indirect"},
+		Handlers: []string{"direct", "inGerman", "indirect"}, Properties: []string{"left", "speed", "top"},
 	}
 	files := link(t)
 	equal(t, "APK", readFiles(t, files), want)

@@ -15,10 +15,16 @@ const (
 	attrName                = 0x01010003
 	attrValue               = 0x01010024
 	attrResource            = 0x01010025
+	attrInputMethod         = 0x01010168
 	attrTargetActivity      = 0x01010202
 	attrOnClick             = 0x0101026f
 	attrBackupAgent         = 0x0101027f
+	attrPropertyName        = 0x010102e1
 	attrFragment            = 0x010102e3
+	attrActionViewClass     = 0x010102fc
+	attrActionProviderClass = 0x01010389
+	attrPropertyXName       = 0x01010474
+	attrPropertyYName       = 0x01010475
 	attrAppComponentFactory = 0x0101057a
 	attrZygotePreloadName   = 0x0101059d
 )

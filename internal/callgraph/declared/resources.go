@@ -14,6 +14,13 @@ var (
 	layoutManagerPackages = []string{"androidx.recyclerview.widget.", "android.support.v7.widget."}
 )
 
+// The attributes in the android namespace that name code. The rest are texts and files, or name a component that the
+// manifest has too.
+var (
+	propertyAttrs = []uint32{attrPropertyName, attrPropertyXName, attrPropertyYName}
+	codeAttrs     = append([]uint32{attrName, attrFragment, attrInputMethod, attrActionViewClass, attrActionProviderClass, attrOnClick}, propertyAttrs...)
+)
+
 // readTable also takes each string that looks like a class, since a theme or style may hand it to any view.
 func (r *reader) readTable(p *apk.Part) {
 	table, err := p.ReadStrings()
@@ -75,8 +82,7 @@ func (r *reader) addElement(e apk.Element) {
 		r.inflateIn(preferencePackages, e.Name)
 	}
 	for _, a := range e.Attrs {
-		// Android's own attributes are mostly texts and files, or name a component that the manifest has too.
-		if a.ID>>24 == 1 && !slices.Contains([]uint32{attrName, attrFragment, attrOnClick}, a.ID) {
+		if a.ID>>24 == 1 && !slices.Contains(codeAttrs, a.ID) {
 			continue
 		}
 		for _, value := range r.values(a) {
@@ -93,6 +99,8 @@ func (r *reader) addAttr(a apk.Attr, value string) {
 	case r.files[value] || !isName(class):
 	case a.ID == attrOnClick:
 		r.names.Handlers = append(r.names.Handlers, value)
+	case slices.Contains(propertyAttrs, a.ID):
+		r.names.Properties = append(r.names.Properties, value)
 	case isQualified(class), a.Name == "class":
 		r.inflate(class)
 	case a.Name == "layoutManager":

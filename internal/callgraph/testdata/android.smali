@@ -103,6 +103,10 @@
     .registers 4
     return-void
 .end method
+.method public setSpeed(F)V
+    .registers 4
+    return-void
+.end method
 .method public setOther(F)V
     .registers 4
     return-void # dead
@@ -188,6 +192,7 @@
     invoke-direct {v0}, LDial;-><init>()V
     const-string v1, "angle"
     invoke-static {v0, v1, v2}, Landroid/animation/ObjectAnimator;->ofFloat(Ljava/lang/Object;Ljava/lang/String;[F)Landroid/animation/ObjectAnimator; # reflective: Dial.setAngle
+    invoke-static {p0, v2}, Landroid/animation/AnimatorInflater;->loadAnimator(Landroid/content/Context;I)Landroid/animation/Animator; # reflective: Dial.setSpeed
     new-instance v0, LInbox;
     invoke-direct {v0}, LInbox;-><init>()V
     new-instance v0, LOrphan;
