@@ -17,6 +17,7 @@ import (
 	"github.com/dexwright/dexwright/internal/callgraph"
 	"github.com/dexwright/dexwright/internal/offload"
 	"github.com/dexwright/dexwright/internal/offload/rank"
+	"github.com/dexwright/dexwright/internal/probemap"
 	"github.com/dexwright/dexwright/testapks"
 	"github.com/dexwright/dexwright/testapks/fixture"
 	"github.com/dexwright/dexwright/testapks/planned"
@@ -149,6 +150,7 @@ func librariesAndResources(t *testing.T, program, server string) {
 		{Name: "classes.dex", Data: read(program)},
 		{Name: "assets/data.txt"},
 		{Name: "META-INF/CERT.SF"},
+		{Name: probemap.FileName},
 		{Name: "lib/arm64-v8a/libwork.so", Data: read(arm + "/libwork.so")},
 		{Name: "lib/arm64-v8a/liboffset.so", Data: read(arm + "/liboffset.so")},
 		{Name: "lib/arm64-v8a/libother.so", Data: read(arm + "/libother.so")},

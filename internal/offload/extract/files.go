@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/internal/probemap"
 )
 
 // filesOf returns the first part that has each of an app's files.
@@ -51,7 +52,7 @@ func addFiles(archive *zip.Writer, n *needs) (int, error) {
 
 func isLibrary(name, abi string) bool { return path.Dir(name) == "lib/"+abi }
 
-// isResource reports whether a file is neither code nor part of a signature.
+// isResource reports whether a file is not code, a map of probes or part of a signature.
 func isResource(name string) bool {
 	switch dir, ext := path.Dir(name), path.Ext(name); dir {
 	case ".":
@@ -59,7 +60,7 @@ func isResource(name string) bool {
 	case "META-INF":
 		return !slices.Contains([]string{".MF", ".SF", ".RSA", ".DSA", ".EC"}, strings.ToUpper(ext))
 	default:
-		return !strings.HasPrefix(name, "lib/") || ext != ".so"
+		return name != probemap.FileName && (!strings.HasPrefix(name, "lib/") || ext != ".so")
 	}
 }
 
