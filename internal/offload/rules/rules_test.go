@@ -63,6 +63,9 @@ func TestBuiltIn(t *testing.T) {
 		"Landroid/hardware/Camera;->open()Landroid/hardware/Camera;":            "hardware",
 		"Landroid/os/Build;->MODEL:Ljava/lang/String;":                          "device",
 		"Ljava/util/concurrent/TimeUnit;->sleep(J)V":                            "threads",
+		"Landroid/database/Observable;->unregisterAll()V":                       "threads",
+		"Landroid/util/TypedValue;-><init>()V":                                  "allow",
+		"Ljava/util/EventObject;-><init>(Ljava/lang/Object;)V":                  "allow",
 		// What a class overrides or makes is not covered by its superclass's rule; what it only inherits is.
 		"Ljava/io/FileInputStream;->read()I":                             "files",
 		"Landroid/util/Base64InputStream;->read()I":                      "no rule",

@@ -104,13 +104,24 @@ func (a *analysis) fieldSteps(steps []step, of *callgraph.Field, s step) []step 
 	if why != nil {
 		steps = append(steps, step{op: opCause, cause: why, throwing: s.throwing})
 	}
-	if t := a.fieldType(of.Name); s.op == opLoad && !t.primitive() {
+	t := a.fieldType(of.Name)
+	if s.op == opLoad && !t.primitive() {
 		steps = append(steps, step{op: opNew, to: s.to, node: a.anyNew(given, t)})
 	} else if s.op == opLoad {
 		s.to = nothing
 	}
-	if s.field = a.content; !static {
-		steps = append(steps, s)
+	if static {
+		return steps
 	}
-	return steps
+	at := func(f *field) step { s.field = f; return s }
+	// A subclass of a platform stream can get at the array or the stream behind it, and replace it.
+	switch {
+	case t.elem != nil && s.op == opLoad:
+		return append(steps, at(a.content), at(a.viewed))
+	case t.elem != nil:
+		return append(steps, at(a.viewed))
+	case s.op == opStore && t.is(a.typeOf("Ljava/io/Closeable;")):
+		steps = append(steps, at(a.wrapped), step{op: opOwn, base: s.from, typ: t, cause: a.causeOf(of.Name, files, conditional)})
+	}
+	return append(steps, at(a.content))
 }

@@ -156,6 +156,8 @@ func (s *solver) resolve(n *node, args []set) set {
 	switch {
 	case n.kind == statics:
 		return s.statics
+	case n == s.application:
+		return set{s.blur(n)}
 	case n.kind == param && int(n.param) >= len(args):
 		return nil
 	case n.kind == param:

@@ -74,29 +74,36 @@ func unseenNative(n *elfarm.Native) string {
 	return ""
 }
 
-// keepsHeap reports whether native code uses heap memory other than scratch space. Scratch space is freed by the same
-// method, and no method that leaves an address behind uses it.
+var (
+	allocators = []string{"malloc", "calloc", "realloc", "strdup", "strndup", "asprintf", "vasprintf", "posix_memalign", "memalign",
+		"aligned_alloc", "_Znw", "_Zna"}
+	releasers = []string{"free", "_Zdl", "_Zda"}
+)
+
+func importsAny(n *elfarm.Native, prefixes []string) bool {
+	return slices.ContainsFunc(n.Imports, func(name string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) })
+	})
+}
+
+// usesScratch reports whether native code allocates and frees, and has no place in which to leave an address behind.
+func usesScratch(n *elfarm.Native) bool {
+	return importsAny(n, allocators) && importsAny(n, releasers) && len(n.Writes.Globals) == 0 && !strings.HasSuffix(n.Method, ")J") &&
+		!slices.ContainsFunc(n.JNI, func(name string) bool { return strings.HasSuffix(name, "LongField") })
+}
+
+// keepsHeap reports whether native code makes or uses heap memory other than scratch space that is all its own.
 func (a *analysis) keepsHeap(n *elfarm.Native) bool {
 	blocks := slices.Concat(n.Reads.Heap, n.Writes.Heap)
-	if len(blocks) == 0 {
+	if len(blocks) == 0 && !importsAny(n, allocators) {
 		return false
 	}
-	imports := func(n *elfarm.Native, prefixes ...string) bool {
-		return slices.ContainsFunc(n.Imports, func(name string) bool {
-			return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) })
-		})
-	}
-	scratch := func(n *elfarm.Native) bool {
-		return imports(n, "malloc", "calloc", "realloc", "strdup", "posix_memalign", "memalign", "aligned_alloc", "_Znw", "_Zna") &&
-			imports(n, "free", "_Zdl", "_Zda") && len(n.Writes.Globals) == 0 &&
-			!slices.ContainsFunc(n.JNI, func(name string) bool { return strings.HasSuffix(name, "LongField") })
-	}
-	if !scratch(n) || slices.ContainsFunc(n.Reads.Heap, func(p elfarm.Place) bool { return !slices.Contains(n.Writes.Heap, p) }) {
+	if !usesScratch(n) || slices.ContainsFunc(n.Reads.Heap, func(p elfarm.Place) bool { return !slices.Contains(n.Writes.Heap, p) }) {
 		return true
 	}
 	for _, m := range a.graph.Methods {
 		for _, other := range m.Native {
-			if !scratch(other) && slices.ContainsFunc(other.Writes.Heap, func(p elfarm.Place) bool { return slices.Contains(blocks, p) }) {
+			if slices.ContainsFunc(other.Writes.Heap, func(p elfarm.Place) bool { return slices.Contains(blocks, p) }) && !usesScratch(other) {
 				return true
 			}
 		}

@@ -248,8 +248,8 @@ func (s *solver) block(b *block) {
 // own notes that those of the nodes that have a type must not come from outside.
 func (s *solver) own(nodes set, t *typ, c *cause, from origin) {
 	for _, n := range nodes {
-		switch {
-		case n.typ.value && c == s.locks, n.kind == constant && c.reason != files && c.reason != unseen && s.mayBe(n, t):
+		switch fixed := n.kind == constant || n == s.anyConstant; {
+		case n.typ.value && c == s.locks, fixed && c.reason != files && c.reason != unseen && s.mayBe(n, t):
 			// Strings, classes, boxes and constants are shared by the whole process.
 			s.require(need{cause: c}, from)
 		case n.outside() && (n.kind == statics || s.mayBe(n, t) && !s.harmless(n, c)):

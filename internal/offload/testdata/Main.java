@@ -54,6 +54,15 @@ public class Main {
     static void throughABuffer(byte[] bytes) { java.nio.ByteBuffer.wrap(bytes).asIntBuffer().put(1); }
     // [arg0[]] [] []
     static int throughAStream(byte[] bytes) throws IOException { return first(new DataInputStream(new ByteArrayInputStream(bytes))); }
+    // [arg0[]] [arg0[]] []
+    static void throughAProtectedField(byte[] bytes) { new Window(bytes).clear(); }
+    // [arg0[]] [] []
+    static int throughAReplacedField(byte[] bytes) { return new Window(new byte[1]).show(bytes).read(); }
+    static class Window extends ByteArrayInputStream {
+        Window(byte[] bytes) { super(bytes); }
+        void clear() { buf[0] = 0; }
+        Window show(byte[] bytes) { buf = bytes; return this; }
+    }
     // [arg0.n] [] []
     static int throughAnException(Box b) { try { raise(b); return 0; } catch (Carrier c) { return c.box.n; } }
     // [arg0.n] [] []
@@ -76,6 +85,8 @@ public class Main {
     static int lockedConstant() { synchronized (Guard.LOCK) { return 1; } }
     // threads: synchronized
     static int lockedClass() { synchronized (Main.class) { return 1; } }
+    // threads: synchronized
+    static int lockedByName(String name) { synchronized (Enum.valueOf(Mode.class, name)) { return 1; } }
     // threads: volatile
     static boolean isDone(Box b) { return b.done; }
     // device: identity hash
@@ -175,6 +186,7 @@ public class Main {
         System.out.println(EnumSet.allOf(Untouched.class).iterator().next().uses);
         throughASuppliedException(new Box());
         useListed(Mode.ON);
+        lockedByName("ON");
         useAll();
         useFirst();
     }

@@ -73,6 +73,16 @@ class OwnFilter {
     public static void main(String[] args) throws Exception { run(new Log(new FileOutputStream("touched"))); }
 }
 
+class Redirected {
+    static class Log extends FilterOutputStream {
+        Log() { super(null); }
+        Log to(OutputStream next) { out = next; return this; }
+    }
+    // blocked: files
+    static void run(OutputStream out) throws IOException { new Log().to(out).write(1); }
+    public static void main(String[] args) throws Exception { run(new FileOutputStream("touched")); }
+}
+
 class OwnStream {
     static class Bad extends OutputStream { public void write(int b) { Disk.touch(); } }
     // blocked

@@ -26,7 +26,11 @@ class Allowed extends Activity {
 
     // offloadable
     static String greeting(Context context) {
-        return context.getApplicationContext().getResources().getString(0x7f010000);
+        return application(context).getResources().getString(0x7f010000);
+    }
+
+    static Context application(Context context) {
+        return context.getApplicationContext();
     }
 
     // offloadable

@@ -31,6 +31,11 @@ class Direct {
     // blocked: device
     static int starts(Context context) { return ((App) context.getApplicationContext()).starts++; }
 
+    static int startsOf(Object app) { return ((App) app).starts; }
+
+    // blocked: device
+    static int startsByAHelper(Context context) { return startsOf(context.getApplicationContext()); }
+
     // blocked: threads
     static int lockedApp(Context context) { synchronized (context.getApplicationContext()) { return 1; } }
 
@@ -194,10 +199,10 @@ class Direct {
     // blocked: unseen
     static Object load(ClassLoader loader, String name) throws Exception { return loader.loadClass(name); }
 
-    // blocked: unseen unlisted
+    // blocked: unseen
     static int absent() { return Absent.answer(); }
 
-    // blocked: unlisted unseen
+    // blocked: unlisted
     static Object uncovered() { return javax.xml.validation.SchemaFactory.newInstance("schema"); }
 
     // blocked: files

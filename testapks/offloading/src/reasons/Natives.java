@@ -42,6 +42,23 @@ class Natives {
     static native int sum(int[] values);
 
     // offloadable
+    // changes: arg0[]
+    static native void negate(int[] values);
+
+    // offloadable
+    // native writes: label
+    static native void setLabel(int n);
+
+    // offloadable
+    // native reads: label
+    // native writes: none
+    static native int labelLength();
+
+    // offloadable
+    // native writes: seed
+    static native int draw();
+
+    // offloadable
     // needs: this.count
     // changes: this.count
     native int field();
@@ -71,11 +88,41 @@ class Natives {
     // blocked
     static native void fileInAComparator(int[] values);
 
-    // blocked
+    // blocked: files
     static native int systemCall();
 
     // blocked
     static native int systemCallThroughLibc();
+
+    // blocked: hardware
+    static native int driver(int descriptor);
+
+    // blocked: ui
+    static native void window();
+
+    // blocked: device
+    static native long clock();
+
+    // blocked: device
+    static native long create(int size);
+
+    // blocked: device
+    static native long createOrFail(int size);
+
+    // blocked: device unseen
+    static native void destroy(long handle);
+
+    // blocked: device unseen
+    static native long grow(long handle);
+
+    // blocked: device unseen
+    static native void clear(long handle, int size);
+
+    // blocked: device unseen
+    static native int measure(long handle);
+
+    // blocked: device unseen
+    static native void print(long handle, int n);
 
     // blocked: threads
     static native void thread();
@@ -93,7 +140,7 @@ class Natives {
     // blocked: unseen
     static native int unresolved(long address);
 
-    // blocked: unseen unlisted
+    // blocked: unlisted
     static native int unknownImport();
 
     // blocked: unseen

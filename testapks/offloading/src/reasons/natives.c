@@ -13,9 +13,19 @@ int open(const char *, int, ...);
 int unlink(const char *);
 long syscall(long, ...);
 int pthread_create(long *, const void *, void *(*)(void *), void *);
+void *realloc(void *, size_t);
+void *memset(void *, int, size_t);
+size_t strlen(const char *);
+int snprintf(char *, size_t, const char *, ...);
+int rand_r(unsigned *);
+int ioctl(int, int, ...);
+long time(long *);
+void ANativeWindow_release(void *);
 int vendor_extension(void);
 
 HIDDEN jint calls, limit = 10;
+HIDDEN char label[16];
+HIDDEN unsigned seed;
 static const jint primes[] = {2, 3, 5, 7, 11, 13, 17, 19};
 
 METHOD(jint, pure, jint n) { return n * primes[n & 7]; }
@@ -37,6 +47,18 @@ METHOD(jint, sum, jintArray values) {
 	(*env)->GetIntArrayRegion(env, values, 0, 3, three);
 	return three[0] + three[1] + three[2];
 }
+
+METHOD(void, negate, jintArray values) {
+	jint *first = (*env)->GetIntArrayElements(env, values, NULL);
+	*first = -*first;
+	(*env)->ReleaseIntArrayElements(env, values, first, 0);
+}
+
+METHOD(void, setLabel, jint n) { snprintf(label, sizeof label, "%d", n); }
+
+METHOD(jint, labelLength) { return strlen(label); }
+
+METHOD(jint, draw) { return rand_r(&seed); }
 
 METHOD(jint, field) {
 	jfieldID count = (*env)->GetFieldID(env, (*env)->FindClass(env, "reasons/Natives"), "count", "I");
@@ -78,6 +100,31 @@ METHOD(jint, systemCall) {
 }
 
 METHOD(jint, systemCallThroughLibc) { return syscall(fsync_number, 3); }
+
+METHOD(jint, driver, jint descriptor) { return ioctl(descriptor, 1); }
+
+METHOD(void, window) { ANativeWindow_release(NULL); }
+
+METHOD(jlong, clock) { return time(NULL); }
+
+METHOD(jlong, create, jint size) { return (jlong)calloc(size, 1); }
+
+METHOD(jlong, createOrFail, jint size) {
+	void *block = calloc(size, 1);
+	if (size < 99) return (jlong)block;
+	free(block);
+	return 0;
+}
+
+METHOD(void, destroy, jlong handle) { free((void *)handle); }
+
+METHOD(jlong, grow, jlong handle) { return (jlong)realloc((void *)handle, 99); }
+
+METHOD(void, clear, jlong handle, jint size) { memset((void *)handle, 0, size); }
+
+METHOD(jint, measure, jlong handle) { return strlen((char *)handle); }
+
+METHOD(void, print, jlong handle, jint n) { snprintf((char *)handle, 16, "%d", n); }
 
 static void *idle(void *argument) { return argument; }
 
