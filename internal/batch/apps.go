@@ -18,7 +18,7 @@ func ParseList(text string) (paths []string) {
 			if line == "" || line[0] == '#' {
 				continue
 			}
-			if n := len(line); n > 2 && line[0] == line[n-1] && strings.Contains(`"'`, line[:1]) {
+			if n := len(line); n > 2 && line[0] == line[n-1] && strings.ContainsAny(line[:1], `"'`) {
 				line = line[1 : n-1]
 			}
 		}
