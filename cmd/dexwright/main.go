@@ -3,11 +3,11 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -125,9 +125,7 @@ func overview() string {
 	return text + fmt.Sprintf("  %-12s%s\n\nRun dexwright help COMMAND for its flags.\n", "version", "Show the version")
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
+//go:embed VERSION
+var versionFile string
+
+func version() string { return strings.TrimSpace(versionFile) }
