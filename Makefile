@@ -1,4 +1,4 @@
-# docs/testing.md describes these targets.
+# docs/install.md and docs/testing.md describe these targets.
 
 CACHE := $(or $(DEXWRIGHT_TEST_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/dexwright-test)
 WITH_ART := PATH="$(CACHE)/artrun/bin:$$PATH"
@@ -8,10 +8,33 @@ PKGS ?= ./...
 FUZZTIME ?= 10s
 BENCHFLAGS ?=
 
-.PHONY: build demo quick test lint runtime sample bench fuzz clean
+PREFIX ?= /usr/local
+DIST ?= dist
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+GRADLE ?= gradle
+
+# Within quotes the shell would not expand the ~ of PREFIX=~/.local.
+ROOT = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(subst ~,$(HOME),$(PREFIX)),$(PREFIX))
+COMPLETIONS := bash-completion/completions/dexwright.bash zsh/site-functions/_dexwright fish/vendor_completions.d/dexwright.fish
+
+.PHONY: build install uninstall dist demo quick test test-everything lint runtime sample bench fuzz clean
 
 build:
-	CGO_ENABLED=0 go build -o bin/dexwright ./cmd/dexwright
+	CGO_ENABLED=0 go build -trimpath -o bin/dexwright ./cmd/dexwright
+
+install: build
+	mkdir -p "$(ROOT)/bin"
+	install -m 755 bin/dexwright "$(ROOT)/bin/dexwright"
+	set -e; for file in $(COMPLETIONS); do \
+		mkdir -p "$(ROOT)/share/$${file%/*}"; \
+		install -m 644 "cmd/dexwright/completions/$${file##*/}" "$(ROOT)/share/$$file"; \
+	done
+
+uninstall:
+	rm -f "$(ROOT)/bin/dexwright" $(foreach file,$(COMPLETIONS),"$(ROOT)/share/$(file)")
+
+dist:
+	CGO_ENABLED=0 go run -trimpath ./internal/dist -o "$(DIST)" -targets "$(TARGETS)" -gradle "$(GRADLE)"
 
 demo: build
 	@mkdir -p build
@@ -20,14 +43,21 @@ demo: build
 quick:
 	go test -short $(PKGS)
 
+# go test starts packages in the order given. Begun last, the slowest would leave a core idle.
+SLOWEST = $(if $(filter ./...,$(PKGS)),./testapks/...)
+TIMEOUT = 40m
+
 test:
 	testapks/setup.sh
 	@mkdir -p build && rm -f "$(LEFT_OUT)"
-	@DEXWRIGHT_TEST_LEFT_OUT="$(LEFT_OUT)" go test -count=1 -timeout 40m $(PKGS); status=$$?; \
+	@DEXWRIGHT_TEST_LEFT_OUT="$(LEFT_OUT)" go test -count=1 -timeout $(TIMEOUT) $(SLOWEST) $(PKGS); status=$$?; \
 	if [ -s "$(LEFT_OUT)" ]; then \
 		echo; echo "Left out, because this machine lacks what they need:"; \
 		sed 's,/[^:]*:,:,; s/^/    /' "$(LEFT_OUT)" | sort -u; \
 	fi; exit $$status
+
+test-everything:
+	DEXWRIGHT_TEST_EVERYTHING=1 $(MAKE) test TIMEOUT=2h
 
 lint:
 	testapks/setup.sh linter
@@ -59,4 +89,4 @@ fuzz:
 	done
 
 clean:
-	rm -rf bin build
+	rm -rf bin build dist
