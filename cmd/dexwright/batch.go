@@ -91,7 +91,7 @@ func commandOf(flags *pflag.FlagSet) (command []string, err error) {
 			}
 		}
 	})
-	return slices.Insert(command, 0, flags.Name()), err
+	return slices.Concat(strings.Fields(flags.Name()), command), err
 }
 
 // checkFlag finds a mistake that would fail every app, and so fill the results with errors that a rerun keeps.

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -18,26 +17,41 @@ import (
 	"github.com/dexwright/dexwright/internal/words"
 )
 
-type command struct {
-	name, arguments, purpose string
-	define                   definition
-}
-
-type (
-	// A definition adds a command's flags, and returns what runs once they are parsed.
-	definition = func(*pflag.FlagSet) action
-	action     = func(ctx context.Context, args []string) error
-)
-
-var commands = []command{
-	{"instrument", "APP...", "Add probes to an app, and sign it", instrumentCommand},
-	{"run", "INSTRUMENTED", "Install an instrumented app, exercise it, and collect its recordings", runCommand},
-	{"pull", "INSTRUMENTED", "Collect an instrumented app's recordings from a device", pullCommand},
-	{"report", "INSTRUMENTED DIR...", "Show what an instrumented app recorded", reportCommand},
-	{"dump", "APP...", "Show the control-flow graphs of an app's methods", dumpCommand},
-	{"jni", "APP|LIB.so...", "Show an app's native methods, and the JNI calls that they make", forMany(jniCommand)},
-	{"callgraph", "APP...", "Show which methods of an app can run, and what each calls", forMany(callgraphCommand)},
-	{"offload", "APP...", "Show which methods could run on a server, and the state that they need", forMany(offloadCommand)},
+var commands = table{
+	{
+		"instrument", "APP...", "Add probes to an app, and sign it", instrumentCommand,
+		[]string{"app.apk --mode coverage --test app-androidTest.apk", "app.apk --include 'com.x.*' --ks release.jks --ks-pass env:PASSWORD -o probed.apk"},
+	},
+	{
+		"run", "INSTRUMENTED", "Install an instrumented app, exercise it, and collect its recordings", runCommand,
+		[]string{"app-instrumented.apk --test app-androidTest-signed.apk -o recordings", "app-instrumented.apk --monkey 5000 --seed 7"},
+	},
+	{
+		"pull", "INSTRUMENTED", "Collect an instrumented app's recordings from a device", pullCommand,
+		[]string{"app-instrumented.apk --serial emulator-5554 -o recordings"},
+	},
+	{
+		"report", "INSTRUMENTED DIR...", "Show what an instrumented app recorded", reportCommand,
+		[]string{"app-instrumented.apk recordings --fail-under 80", "app-instrumented.apk recordings --source app/src --format html -o coverage.html"},
+	},
+	{
+		"dump", "APP...", "Show the control-flow graphs of an app's methods", dumpCommand,
+		[]string{"app.apk --method 'com.x.Cart#total' --format dot -o total.dot"},
+	},
+	{
+		"jni", "APP|LIB.so...", "Show an app's native methods, and the JNI calls that they make", forMany(jniCommand),
+		[]string{"app.apk --abi arm64-v8a"},
+	},
+	{
+		"callgraph", "APP...", "Show which methods of an app can run, and what each calls", forMany(callgraphCommand),
+		[]string{"app.apk --why 'com.x.Cart#total'"},
+	},
+	{
+		"offload", "APP...", "Show which methods could run on a server, and the state that they need", forMany(offloadCommand),
+		[]string{"app.apk --format html -o offload.html"},
+	},
+	{"completion", "bash|zsh|fish|powershell", "Print a script that completes these commands in a shell", completionCommand, []string{"bash"}},
+	{"version", "", "Show the version", versionCommand, []string{""}},
 }
 
 // A usageError is a mistake in the command line.
@@ -52,10 +66,10 @@ func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if len(args) == 0 {
-		fmt.Fprint(os.Stderr, overview())
+		fmt.Fprint(os.Stderr, commands.withHelp().overview(""))
 		return 2
 	}
-	err := interruptibly(ctx, func() error { return dispatch(ctx, args[0], args[1:]) })
+	err := interruptibly(ctx, func() error { return commands.dispatch(ctx, args) })
 	if err == nil {
 		return 0
 	}
@@ -88,44 +102,9 @@ func interruptibly(ctx context.Context, work func() error) error {
 	return err
 }
 
-func dispatch(ctx context.Context, name string, args []string) error {
-	switch {
-	case name == "help" && len(args) > 0:
-		name, args = args[0], []string{"--help"}
-	case name == "help", name == "--help", name == "-h":
-		return show(overview())
-	case name == "version", name == "--version":
-		return show("dexwright " + version() + "\n")
-	}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == name })
-	if i < 0 {
-		return usagef("there is no command %q: see dexwright help", name)
-	}
-	c, flags := commands[i], pflag.NewFlagSet(name, pflag.ContinueOnError)
-	flags.SortFlags, flags.Usage = false, func() {}
-	act := c.define(flags)
-	err := flags.Parse(args)
-	if errors.Is(err, pflag.ErrHelp) {
-		return show(fmt.Sprintf("%s.\n\nUsage: dexwright %s %s [flags]\n\n%s", c.purpose, c.name, c.arguments, flags.FlagUsages()))
-	}
-	if err == nil && !flags.Changed("list") && flags.NArg() < len(strings.Fields(c.arguments)) {
-		err = fmt.Errorf("%s needs %s", name, c.arguments)
-	}
-	if err != nil {
-		return usagef("%v: see dexwright help %s", err, name)
-	}
-	return act(ctx, flags.Args())
-}
-
-func overview() string {
-	text := "Dexwright instruments Android apps, and reports what they then record.\n\nUsage: dexwright COMMAND [arguments] [flags]\n\n"
-	for _, c := range commands {
-		text += fmt.Sprintf("  %-12s%s\n", c.name, c.purpose)
-	}
-	return text + fmt.Sprintf("  %-12s%s\n\nRun dexwright help COMMAND for its flags.\n", "version", "Show the version")
-}
-
 //go:embed VERSION
-var versionFile string
+var version string
 
-func version() string { return strings.TrimSpace(versionFile) }
+func versionCommand(*pflag.FlagSet) action {
+	return func(context.Context, []string) error { return show("dexwright " + strings.TrimSpace(version) + "\n") }
+}
