@@ -18,6 +18,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 )
 
@@ -175,9 +176,24 @@ func describe(path string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}
-	cure := "name another output"
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-		cure = "free some space or write to another disk"
+	return fmt.Errorf("%s: cannot write: %w; %s", path, err, cureFor(err, runtime.GOOS))
+}
+
+// Windows has error numbers of its own, and cannot replace a file that a program has open.
+const (
+	windowsAccessDenied     syscall.Errno = 5
+	windowsSharingViolation syscall.Errno = 32
+	windowsHandleDiskFull   syscall.Errno = 39
+	windowsDiskFull         syscall.Errno = 112
+)
+
+func cureFor(err error, system string) string {
+	number, _ := errors.AsType[syscall.Errno](err)
+	switch windows := system == "windows"; {
+	case number == syscall.ENOSPC, number == syscall.EDQUOT, windows && (number == windowsDiskFull || number == windowsHandleDiskFull):
+		return "free some space or write to another disk"
+	case windows && (number == windowsAccessDenied || number == windowsSharingViolation):
+		return "close any program that has it open, or name another output"
 	}
-	return fmt.Errorf("%s: cannot write: %w; %s", path, err, cure)
+	return "name another output"
 }

@@ -1,6 +1,10 @@
 package atomicfile
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+)
 
 // Check returns the error that writing to path would give for being one of inputs. Empty inputs are passed over.
 func Check(path string, inputs []string) error {
@@ -23,5 +27,10 @@ func Same(a, b string) bool {
 		}
 		return target
 	}
-	return place(a) == place(b)
+	return sameName(place(a), place(b), runtime.GOOS)
+}
+
+// sameName goes by the usual file system of each system: those of Windows and macOS ignore case.
+func sameName(a, b, system string) bool {
+	return a == b || (system == "windows" || system == "darwin") && strings.EqualFold(a, b)
 }
