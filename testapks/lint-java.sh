@@ -65,6 +65,9 @@ checked[testapks/bench/soot/SootGraph.java]=yes
 
 check_on_android -Xlint:-classfile -cp "$robolectric/*:$libraries" testapks/offloading/src/*/*.java
 
+# Gradle compiles these with the same warnings, when the tests run.
+for source in gradle/**/*.java; do checked[$source]=yes; done
+
 # What is left are programs that tests run. Doing what javac advises against is their purpose.
 for source in **/*.java; do
 	[ -z "${checked[$source]-}" ] && [[ $source != build/* ]] || continue
