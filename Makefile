@@ -20,7 +20,7 @@ COMPLETIONS := bash-completion/completions/dexwright.bash zsh/site-functions/_de
 .PHONY: build install uninstall dist demo quick test test-everything lint runtime sample bench fuzz clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/dexwright ./cmd/dexwright
+	CGO_ENABLED=0 go build -o bin/dexwright ./cmd/dexwright
 
 install: build
 	mkdir -p "$(ROOT)/bin"
@@ -34,7 +34,7 @@ uninstall:
 	rm -f "$(ROOT)/bin/dexwright" $(foreach file,$(COMPLETIONS),"$(ROOT)/share/$(file)")
 
 dist:
-	CGO_ENABLED=0 go run -trimpath ./internal/dist -o "$(DIST)" -targets "$(TARGETS)" -gradle "$(GRADLE)"
+	CGO_ENABLED=0 go run ./internal/dist -o "$(DIST)" -targets "$(TARGETS)" -gradle "$(GRADLE)"
 
 demo: build
 	@mkdir -p build
