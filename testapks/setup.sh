@@ -8,14 +8,14 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cache=${DEXWRIGHT_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dexwright-test}
-default_parts=(packages corpus art torture workloads shrunk jacoco coverage perfetto android suite)
+default_parts=(packages corpus art torture workloads shrunk jacoco coverage perfetto android gradle suite)
 linter_version=2.12.2
 r8_version=8.5.35 r8_sha256=4733945987ee0a840fafc34080b135259e01678412e07212b23f706334290294
 
 # The last line is what the setup scripts under art/ would otherwise install one by one.
 debian_packages=(aapt android-framework-res apksigner apktool apkverifier chromium-headless-shell dexdump graphviz mksh parallel time zipalign
 	libcommons-compress-java libcommons-math3-java libgoogle-gson-java libjacoco-java libsmali-java maven proguard-cli
-	diff-cover lcov libxml2-utils libcapstone-dev lld llvm unzip
+	diff-cover lcov libxml2-utils libcapstone-dev lld llvm unzip file fish git zsh
 	clang debian-archive-keyring default-jre-headless dpkg-dev g++ libexpat1 make openjdk-17-jdk-headless python3 xz-utils)
 
 say() { echo "setup [${SECONDS}s]: $*" >&2; }
@@ -229,6 +229,12 @@ build_android() { "$here/android/build.sh" "$cache/robolectric" "$1"; }
 setup_android() {
 	rebuild robolectric android/pom.xml
 	rebuild android android/{build.sh,app,framework,tests}
+}
+
+build_gradle() { "$here/gradle/setup.sh" "$cache/artrun/tools/core-classes.jar" "$1"; }
+setup_gradle() {
+	have micromamba || { leave_out Gradle "it comes from conda-forge, through micromamba"; return; }
+	rebuild gradle gradle/{setup.sh,downloads} sample/stubs
 }
 
 build_soot() {

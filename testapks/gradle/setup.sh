@@ -1,0 +1,41 @@
+#!/bin/bash
+# Prepares what the tests of the Gradle plugin need, so that they run offline. Needs micromamba, a JDK and unzip.
+#
+# usage: setup.sh CORE_CLASSES OUT     (CORE_CLASSES is the jar with Android's java.* classes)
+#
+#     OUT/8, OUT/9    Gradle
+#     OUT/home        a Gradle user home that holds what downloads/build.gradle names
+#     OUT/sdk         a made-up Android SDK
+set -euo pipefail
+[ $# = 2 ] || { echo "usage: setup.sh CORE_CLASSES OUT" >&2; exit 2; }
+here=$(dirname "$(readlink -f "$0")") core=$(readlink -f "$1") out=$(readlink -f "$2")
+work=$(mktemp -d); trap 'rm -rf "$work"' EXIT
+shopt -s globstar
+
+for version in 8.11.1 9.3.1; do
+	micromamba create -q -y -p "$out/${version%%.*}" -c conda-forge --no-deps gradle=$version >&2
+done
+
+cp -r "$here/downloads" "$work"
+JAVA_OPTS=-XX:TieredStopAtLevel=1 "$out/9/bin/gradle" -q --no-daemon -g "$out/home" -p "$work/downloads" \
+	-Dorg.gradle.jvmargs='-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC' download >&2
+
+# The platform has Android's real java.* classes and resource table, but only the sample app's stubs of android.*.
+platform=$out/sdk/platforms/android-34
+mkdir -p "$platform" "$work/jar"
+printf '%s\n' AndroidVersion.ApiLevel=34 Pkg.Revision=1 Platform.Version=14 >"$platform/source.properties"
+printf '%s\n' ro.build.version.sdk=34 ro.build.version.release=14 ro.build.version.codename=REL >"$platform/build.prop"
+javac -J-XX:TieredStopAtLevel=1 --release 8 -d "$work/jar" "$here"/../sample/stubs/**/*.java
+unzip -q -d "$work/jar" "$core" 'java/*'
+unzip -q -d "$work/jar" /usr/share/android-framework-res/framework-res.apk AndroidManifest.xml resources.arsc
+jar c0Mf "$platform/android.jar" -C "$work/jar" .
+
+# The Android plugin brings its own D8, R8, aapt2 and signer. It only checks that these are there.
+tools=$out/sdk/build-tools/36.0.0
+mkdir -p "$tools/lib" "$out/sdk/platform-tools"
+echo Pkg.Revision=36.0.0 | tee "$tools/source.properties" >"$out/sdk/platform-tools/source.properties"
+for name in aapt aapt2 dexdump zipalign; do ln -s "$(command -v $name)" "$tools/$name"; done
+touch "$tools"/{aidl,bcc_compat,lld,llvm-rs-cc,split-select} \
+	"$tools"/{aarch64-linux-android,arm-linux-androideabi,i686-linux-android,mipsel-linux-android,x86_64-linux-android}-ld
+mkdir -p "$tools"/renderscript/{include,clang-include}
+jar cMf "$tools/core-lambda-stubs.jar" -C "$work/jar" java/lang/invoke/LambdaMetafactory.class
