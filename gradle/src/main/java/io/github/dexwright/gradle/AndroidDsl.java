@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.gradle.api.Project;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ProviderFactory;
 
 /** What the {@code android} block says of a variant, where the Variant API has no getter. */
@@ -50,7 +51,9 @@ final class AndroidDsl {
 
     /** Gives the task the key that the Android plugin signs with, unless the {@code dexwright} block names another. */
     void passKey(RewriteTask task, Signing override) {
-        if (Stream.of(override.getStoreFile(), override.getKeyAlias()).anyMatch(setting -> setting.isPresent())) {
+        // The passwords come last: asking for one here would put it into the configuration cache.
+        if (Stream.of(override.getStoreFile(), override.getKeyAlias(), override.getStorePassword(), override.getKeyPassword())
+                .anyMatch(Provider::isPresent)) {
             return;
         }
         Signing key = task.getSigning();

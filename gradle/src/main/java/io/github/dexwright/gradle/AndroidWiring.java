@@ -10,11 +10,14 @@ import com.android.build.api.variant.Component;
 import com.android.build.api.variant.HasAndroidTest;
 import com.android.build.api.variant.SourceDirectories;
 import com.android.build.api.variant.Variant;
+import java.io.Serializable;
 import java.util.Arrays;
+import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
 import org.gradle.api.Project;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
+import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.RegularFile;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.TaskProvider;
@@ -22,6 +25,9 @@ import org.gradle.api.tasks.TaskProvider;
 /** Puts the plugin's tasks into the Android plugin's build of a variant. */
 final class AndroidWiring {
     private static final String UNSIGNED_BUNDLE = "com.android.build.gradle.internal.scope.InternalArtifactType$INTERMEDIARY_BUNDLE";
+
+    /** A transformation request keeps two of these, and the configuration cache can store only a serializable lambda. */
+    private interface Folder extends Function1<ApkTransformTask, DirectoryProperty>, Serializable {}
 
     private final Project project;
     private final DexwrightExtension settings;
@@ -53,7 +59,8 @@ final class AndroidWiring {
 
     private void wire(VariantChoice choice, Provider<RegularFile> adb) {
         boolean app = variant instanceof ApplicationVariant;
-        boolean release = app ? dsl.isRelease() : "release".equals(variant.getBuildType());
+        // A feature cannot tell whether its app is debuggable, and the listener without probes would fail its tests.
+        boolean release = app ? dsl.isRelease() : !"debug".equals(variant.getBuildType());
         if (!choice.takes(variant.getName(), variant.getBuildType(), tests != null && !release)) {
             if (app) {
                 tasks.offload(variant.getArtifacts().get(SingleArtifact.APK.INSTANCE));
@@ -92,7 +99,7 @@ final class AndroidWiring {
             dsl.passKey(task, settings.getSigning());
         });
         ArtifactTransformationRequest<ApkTransformTask> request = component.getArtifacts().use(transform)
-                .wiredWithDirectories(ApkTransformTask::getApks, ApkTransformTask::getOutputDirectory)
+                .wiredWithDirectories((Folder) ApkTransformTask::getApks, (Folder) ApkTransformTask::getOutputDirectory)
                 .toTransformMany(SingleArtifact.APK.INSTANCE);
         transform.configure(task -> task.getRequest().set(request));
         return transform;
