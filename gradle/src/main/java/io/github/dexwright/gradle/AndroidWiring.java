@@ -10,7 +10,6 @@ import com.android.build.api.variant.Component;
 import com.android.build.api.variant.HasAndroidTest;
 import com.android.build.api.variant.SourceDirectories;
 import com.android.build.api.variant.Variant;
-import java.io.Serializable;
 import java.util.Arrays;
 import kotlin.jvm.functions.Function1;
 import org.gradle.api.Action;
@@ -26,8 +25,16 @@ import org.gradle.api.tasks.TaskProvider;
 final class AndroidWiring {
     private static final String UNSIGNED_BUNDLE = "com.android.build.gradle.internal.scope.InternalArtifactType$INTERMEDIARY_BUNDLE";
 
-    /** A transformation request keeps two of these, and the configuration cache can store only a serializable lambda. */
-    private interface Folder extends Function1<ApkTransformTask, DirectoryProperty>, Serializable {}
+    /** A transformation request keeps these, and the configuration cache could not store them as lambdas. */
+    private enum Folder implements Function1<ApkTransformTask, DirectoryProperty> {
+        INPUT,
+        OUTPUT;
+
+        @Override
+        public DirectoryProperty invoke(ApkTransformTask task) {
+            return this == INPUT ? task.getApks() : task.getOutputDirectory();
+        }
+    }
 
     private final Project project;
     private final DexwrightExtension settings;
@@ -99,7 +106,7 @@ final class AndroidWiring {
             dsl.passKey(task, settings.getSigning());
         });
         ArtifactTransformationRequest<ApkTransformTask> request = component.getArtifacts().use(transform)
-                .wiredWithDirectories((Folder) ApkTransformTask::getApks, (Folder) ApkTransformTask::getOutputDirectory)
+                .wiredWithDirectories(Folder.INPUT, Folder.OUTPUT)
                 .toTransformMany(SingleArtifact.APK.INSTANCE);
         transform.configure(task -> task.getRequest().set(request));
         return transform;
