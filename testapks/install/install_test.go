@@ -32,7 +32,7 @@ func TestInstalling(t *testing.T) {
 	if said, ok := clone.try("make dist GRADLE=/nowhere/gradle"); ok || !strings.Contains(said, "GRADLE=none") {
 		t.Errorf("without Gradle, make dist said: %s", said)
 	}
-	// With -trimpath even the standard library is compiled again. TestWholeRelease pays for that.
+	// With -trimpath even the standard library is compiled again. TestRelease pays for that.
 	u.write("untrimmed", "#!/bin/sh\nGOFLAGS=-buildvcs=false exec '"+testapks.Tool(t, "go")+"' \"$@\"\n")
 	clone.run(`test ! -e dist; mkdir ../tools; mv ../untrimmed ../tools/go
 		dist() { PATH="$HOME/tools:$PATH" make dist GRADLE=none TARGETS=` + host + ` "$@"; }
@@ -87,33 +87,3 @@ func (u *user) checkUnpacked(target string) {
 	}
 }
 
-func TestWholeRelease(t *testing.T) {
-	if !testapks.Everything() {
-		t.Skip("is for make test-everything, since it compiles everything six times")
-	}
-	cache, err := testapks.CacheDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	u := newUser(t).with("GRADLE="+filepath.Join(cache, "gradle", "9", "bin", "gradle"), "JAVA_TOOL_OPTIONS="+testapks.QuickJVM)
-	clone := u.clone()
-	clone.run(`make dist DIST="$HOME/dist"; for system in windows darwin; do CGO_ENABLED=0 GOOS=$system go vet -trimpath ./cmd/dexwright; done`)
-	dist := u.in("dist")
-	if said := dist.run(`sha256sum --strict -c SHA256SUMS`); strings.Count(said, ": OK\n") != len(kinds)+1 {
-		t.Errorf("sha256sum said:\n%s", said)
-	}
-	dist.run(`for f in *.tar.gz; do tar -xzf $f; done; for f in *.zip; do unzip -q $f; done; diff -r maven dexwright-*-maven`)
-	for target := range kinds {
-		dist.checkUnpacked(target)
-	}
-	u.checkInstalled("dist/dexwright-*-" + runtime.GOOS + "-" + runtime.GOARCH + "/dexwright")
-
-	// Another folder, other settings, and nothing that was compiled before.
-	u.run(`git clone -q origin.git other; cd other; GOCACHE="$HOME/empty" GOFLAGS=-tags=purego make dist TARGETS=` + host + `
-		cd ../dist; sha256sum --strict -c ../other/dist/SHA256SUMS`)
-
-	u.write("settings.gradle", `pluginManagement { repositories { maven { url = uri('dist/maven') } } }`)
-	u.write("build.gradle", `plugins { id 'io.github.dexwright' version '`+version(t)+`' }
-		assert extensions.findByName('dexwright') != null`)
-	u.run(`"$GRADLE" --no-daemon --offline --quiet help`)
-}

@@ -31,11 +31,11 @@ func TestRecipeForCI(t *testing.T) {
 		says    string
 	}{
 		{"MINIMUM=", true, "2 passed"},
-		{"MINIMUM=100", false, "under"},
+		{"MINIMUM=100 TESTS=--arg=class=com.example.shop.test.CartTest#adds", false, "under"},
 		{"TESTS=--arg=class=com.example.shop.test.CartTest,com.example.shop.test.BrokenTest#fails", false, "1 failed"},
 	} {
 		u.run("rm -rf recordings coverage.*")
-		if said, passed := u.with(c.setting).try(block(t, "recipes.md", "Coverage in a CI job", "sh")); passed != c.passes || !strings.Contains(said, c.says) {
+		if said, passed := u.with(strings.Fields(c.setting)...).try(block(t, "recipes.md", "Coverage in a CI job", "sh")); passed != c.passes || !strings.Contains(said, c.says) {
 			t.Fatalf("with %s, the job passed: %v, and said:\n%s", c.setting, passed, said)
 		}
 		rate := testapks.Run(t, "xmllint", "--xpath", `string(//method[@name="add"]/@line-rate)`, filepath.Join(u.dir, "coverage.xml"))
