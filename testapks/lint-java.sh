@@ -67,6 +67,7 @@ check_on_android -Xlint:-classfile -cp "$robolectric/*:$libraries" testapks/offl
 
 # Gradle compiles these with the same warnings, when the tests run.
 for source in gradle/**/*.java; do checked[$source]=yes; done
+check_on_android -cp "$robolectric/junit-4.13.2.jar" testapks/gradle/testdata/**/*.java
 
 # What is left are programs that tests run. Doing what javac advises against is their purpose.
 for source in **/*.java; do
