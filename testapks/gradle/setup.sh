@@ -25,7 +25,9 @@ platform=$out/sdk/platforms/android-34
 mkdir -p "$platform" "$work/jar"
 printf '%s\n' AndroidVersion.ApiLevel=34 Pkg.Revision=1 Platform.Version=14 >"$platform/source.properties"
 printf '%s\n' ro.build.version.sdk=34 ro.build.version.release=14 ro.build.version.codename=REL >"$platform/build.prop"
-javac -J-XX:TieredStopAtLevel=1 --release 8 -d "$work/jar" "$here"/../sample/stubs/**/*.java
+# The Android plugin refuses a platform whose R.attr is empty.
+echo 'package android; public final class R { public static final class attr { public static final int theme = 0x01010000; } }' >"$work/R.java"
+javac -J-XX:TieredStopAtLevel=1 --release 8 -d "$work/jar" "$work/R.java" "$here"/../sample/stubs/**/*.java
 unzip -q -d "$work/jar" "$core" 'java/*'
 unzip -q -d "$work/jar" /usr/share/android-framework-res/framework-res.apk AndroidManifest.xml resources.arsc
 jar c0Mf "$platform/android.jar" -C "$work/jar" .

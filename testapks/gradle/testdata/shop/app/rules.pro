@@ -1,0 +1,2 @@
+-keep class com.example.shop.Shop { <init>(); }
+-keep,allowobfuscation class com.example.shop.Cart { *; }
