@@ -76,7 +76,7 @@ final class AndroidWiring {
         }
         if (tests != null) {
             addListener();
-            tasks.collect();
+            tasks.collect(variant.getArtifacts().get(SingleArtifact.APK.INSTANCE), tests.getArtifacts().get(SingleArtifact.APK.INSTANCE));
         }
         if (!app) {
             return;

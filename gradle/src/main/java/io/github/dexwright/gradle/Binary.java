@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.gradle.api.GradleException;
@@ -50,17 +51,15 @@ final class Binary {
         }
     }
 
-    /** Runs a command, logs its warnings, and returns its standard output. */
-    String run(List<String> arguments, String input) {
+    /** Runs a command, logs the warnings that are wanted, and returns its standard output. */
+    String run(List<String> arguments, String input, Predicate<String> wanted) {
         logger.info("Running {} {}", program, String.join(" ", arguments));
         Result result = execute(arguments, input);
         if (result.status != 0) {
             throw new GradleException(result.errors.isEmpty()
                     ? "dexwright " + arguments.get(0) + " ended with status " + result.status + " and no message." : result.errors);
         }
-        if (!result.errors.isEmpty()) {
-            logger.warn("{}", result.errors);
-        }
+        result.errors.lines().filter(wanted).forEach(line -> logger.warn("{}", line));
         return result.output;
     }
 
@@ -90,7 +89,7 @@ final class Binary {
         }
     }
 
-    static String text(Path file) {
+    private static String text(Path file) {
         try {
             return new String(Files.readAllBytes(file), UTF_8).stripTrailing();
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package io.github.dexwright.gradle;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.gradle.api.GradleException;
 import org.gradle.api.provider.Provider;
 
@@ -10,6 +11,7 @@ import org.gradle.api.provider.Provider;
 final class CommandLine {
     private final List<String> arguments = new ArrayList<>();
     private final StringBuilder input = new StringBuilder();
+    private Predicate<String> wanted = warning -> true;
 
     CommandLine(String command, File app) {
         arguments.add(command);
@@ -48,8 +50,13 @@ final class CommandLine {
         return flag(name, "stdin");
     }
 
+    CommandLine withoutWarning(String text) {
+        wanted = wanted.and(warning -> !warning.contains(text));
+        return this;
+    }
+
     /** Returns the standard output. */
     String runWith(Binary binary) {
-        return binary.run(arguments, input.toString());
+        return binary.run(arguments, input.toString(), wanted);
     }
 }

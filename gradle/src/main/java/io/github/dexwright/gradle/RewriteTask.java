@@ -62,7 +62,8 @@ public abstract class RewriteTask extends DexwrightTask {
 
     CommandLine sign(CommandLine command) {
         if (!getSigned().get()) {
-            return command.flag("--no-sign", true);
+            // What is unsigned goes on to another step of the build, so advice on installing it would mislead.
+            return command.flag("--no-sign", true).withoutWarning("a bundle cannot be installed as it is");
         }
         Signing key = getSigning();
         if (usesDefaultKey() && (key.getKeyAlias().isPresent() || key.getStorePassword().isPresent() || key.getKeyPassword().isPresent())) {

@@ -48,12 +48,14 @@ final class VariantTasks {
     }
 
     /** The test tasks fetch the listener's copies before they uninstall the app. This gathers those of the tests in this build. */
-    void collect() {
+    void collect(Provider<Directory> apks, Provider<Directory> testApks) {
         List<Task> testTasks = new ArrayList<>();
         String connected = "connected" + suffix + "AndroidTest";
         TaskProvider<CollectTask> collect = register(name("Collect"), CollectTask.class,
                 "Gathers the recordings of the instrumented tests of " + variant + ".", task -> {
                     task.getOutputDirectory().convention(recordings(project, variant));
+                    // If these fail the tests never start, and what is in their folder is from an earlier run.
+                    task.dependsOn(apks, testApks);
                     task.getTestOutputs().from(project.provider(() -> testOutputs(testTasks, connected)));
                 });
         project.getTasks().configureEach(task -> {
