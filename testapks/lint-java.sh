@@ -23,7 +23,7 @@ status=0
 check() {
 	local argument
 	for argument; do checked[$argument]=yes; done
-	javac -J-XX:TieredStopAtLevel=1 -Xlint:all,-options,-path -Werror -encoding UTF-8 -proc:none \
+	javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -Xlint:all,-options,-path -Werror -encoding UTF-8 -proc:none \
 		-d "$(mktemp -d -p "$work")" "$@" || status=1
 }
 

@@ -8,9 +8,13 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 cache=${DEXWRIGHT_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/dexwright-test}
-default_parts=(packages corpus art torture workloads shrunk jacoco coverage perfetto android gradle suite)
+default_parts=(packages corpus art suite torture workloads shrunk jacoco coverage perfetto android gradle)
 linter_version=2.12.2
 r8_version=8.5.35 r8_sha256=4733945987ee0a840fafc34080b135259e01678412e07212b23f706334290294
+
+# Maven and Debian's smali end before the JVM's optimising compiler would pay.
+export JAVA_ARGS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+export MAVEN_OPTS="$JAVA_ARGS ${MAVEN_OPTS-}"
 
 # The last line is what the setup scripts under art/ would otherwise install one by one.
 debian_packages=(aapt android-framework-res apksigner apktool apkverifier chromium-headless-shell dexdump graphviz mksh parallel time zipalign
@@ -39,6 +43,18 @@ missing_packages() {
 	printf '%s\n' "${debian_packages[@]}" | grep -vxF "$installed" | paste -sd' ' - || true
 }
 
+# aside COMMAND... starts a job that no part builds on, to keep a second core busy. finish waits for all of them.
+jobs_aside=()
+aside() {
+	"$@" &
+	jobs_aside+=($!)
+}
+finish() {
+	local job
+	for job in ${jobs_aside[@]+"${jobs_aside[@]}"}; do wait "$job"; done
+	jobs_aside=()
+}
+
 apt_updated=
 apt_update() {
 	[ -n "$apt_updated" ] || [ "$(id -u)" != 0 ] || apt-get -qq -o Acquire::Retries=3 update
@@ -46,6 +62,7 @@ apt_update() {
 }
 
 apt_install() {
+	finish # The corpus may hold apt's lock.
 	say "installing $*"
 	apt_update
 	DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 \
@@ -161,7 +178,8 @@ unpack_libraries() {
 	echo "$2" >"$3/.stamp"
 }
 
-setup_corpus() {
+setup_corpus() { aside fetch_corpus; }
+fetch_corpus() {
 	local source package path sum file libraries archive job jobs=()
 	while IFS=$'\t' read -r -u 3 source package path sum file _; do
 		archive=$work/${package//\//_}
@@ -189,8 +207,8 @@ setup_corpus() {
 }
 
 setup_art() {
+	aside "$here/art/verify/setup.sh" "$cache/artverify"
 	"$here/art/run/setup.sh" "$cache/artrun" >/dev/null
-	"$here/art/verify/setup.sh" "$cache/artverify"
 }
 
 setup_torture() { rebuild torture torture; }
@@ -261,7 +279,7 @@ setup_linter() {
 
 setup_suite() {
 	[ -s "$cache/artrun/suite/cases.txt" ] && [ ! -d "$cache/artrun/suite/work" ] ||
-		"$cache/artrun/bin/artsuite" >/dev/null
+		aside "$cache/artrun/bin/artsuite" >/dev/null
 }
 
 [ $# -gt 0 ] || set -- "${default_parts[@]}"
@@ -276,7 +294,7 @@ if have flock; then
 	flock 8
 fi
 work=$(mktemp -d "$cache/.work.XXXXXX")
-trap 'rm -rf "$work"' EXIT
+trap 'wait; rm -rf "$work"' EXIT
 
 for part; do
 	case $part in
@@ -285,3 +303,4 @@ for part; do
 	esac
 	if [ -n "$why" ]; then leave_out "$part" "$why"; else "setup_$part"; fi
 done
+finish

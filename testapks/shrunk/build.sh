@@ -11,13 +11,13 @@ here=$(dirname "$(readlink -f "$0")")
 library=$1/tools/core-classes.jar out=$2 r8=${3-}
 work=$(mktemp -d); trap 'rm -rf "$work"' EXIT
 
-javac --release 8 -g -d "$work/classes" "$here"/src/Main.java "$here"/src/com/example/shop/*.java
+javac -J-XX:TieredStopAtLevel=1 --release 8 -g -d "$work/classes" "$here"/src/Main.java "$here"/src/com/example/shop/*.java
 jar cf "$work/in.jar" -C "$work/classes" .
 artdex "$out/plain.zip" "$work/in.jar"
 
 # minify NAME MIN-API RULES
 minify() {
-	java -XX:TieredStopAtLevel=1 -cp "$r8" com.android.tools.r8.R8 --release --min-api "$2" --lib "$library" \
+	java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$r8" com.android.tools.r8.R8 --release --min-api "$2" --lib "$library" \
 		--pg-conf "$3" --pg-map-output "$out/$1.map" --output "$out/$1.zip" "$work/in.jar"
 }
 
