@@ -86,4 +86,3 @@ func (u *user) checkUnpacked(target string) {
 		}
 	}
 }
-
