@@ -36,8 +36,7 @@ func (d *daemon) try(t *testing.T, project string, args ...string) (buildLog, er
 		"-Dorg.gradle.daemon.registry.base=" + d.dir,
 		// A daemon outlives a test that is killed.
 		"-Dorg.gradle.daemon.idletimeout=600000",
-		// Checking the classes of Gradle and its plugins is not our job.
-		"-Dorg.gradle.jvmargs=-Xms768m -Xmx1536m -XX:MetaspaceSize=512m -XX:-BytecodeVerificationRemote " + testapks.QuickJVM,
+		"-Dorg.gradle.jvmargs=-Xms768m -Xmx1536m -XX:MetaspaceSize=512m " + testapks.QuickJVM,
 	}, args)...)
 	cmd.Dir = project
 	sdk := filepath.Join(cache, "sdk")

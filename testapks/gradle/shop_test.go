@@ -147,8 +147,11 @@ func (s *shop) checkMinified(t *testing.T) {
 
 // checkDynamicFeature builds the modules that have no settings, and so use the debug key.
 func (s *shop) checkDynamicFeature(t *testing.T) {
-	s.build(t, ":feature:connectedDebugAndroidTest", ":base:dexwrightCollectDebugBundle", ":base:dexwrightReportDebugBundle",
+	log := s.build(t, ":feature:connectedDebugAndroidTest", ":base:dexwrightCollectDebugBundle", ":base:dexwrightReportDebugBundle",
 		":base:bundleDebug", ":base:assembleDebug", ":base:assembleRelease")
+	if strings.Contains(string(log), "cannot be installed") {
+		t.Error("the build advises making APKs from the bundle by hand")
+	}
 
 	base, feature := s.files(t, "feature/build/installed/base-master*", 1)[0], s.files(t, "feature/build/installed/feature-*", 1)[0]
 	wantProbed(t, base, cart, "com.example.shop.Shop")
