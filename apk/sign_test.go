@@ -18,9 +18,6 @@ import (
 	"github.com/dexwright/dexwright/testapks/fixture"
 )
 
-// quickJVM halves the start-up time of apksigner.
-const quickJVM = "-JXX:TieredStopAtLevel=1"
-
 // verify has two independent tools check an APK's signature, and a third its
 // alignment. It returns the schemes that apksigner used, and the signer's digest.
 func verify(t *testing.T, path string) (schemes, signer string) {
@@ -31,7 +28,7 @@ func verify(t *testing.T, path string) (schemes, signer string) {
 	if err != nil || bytes.Contains(second, []byte("Verification failed")) || !bytes.Contains(second, []byte("scheme used: v3")) {
 		t.Errorf("apkverifier: %v\n%s", err, second)
 	}
-	report := testapks.Run(t, "apksigner", quickJVM, "verify", "-v", "--print-certs", path)
+	report := testapks.Run(t, "apksigner", "verify", "-v", "--print-certs", path)
 	for _, m := range regexp.MustCompile(`Verified using (v\d) .*: true`).FindAllStringSubmatch(report, -1) {
 		schemes += m[1]
 	}
@@ -101,7 +98,7 @@ func TestECKeyBeforeAPI18IsRefused(t *testing.T) {
 func TestStrippingTheSigningBlockIsNoticed(t *testing.T) {
 	output := write(t, open(t, testapks.Sample(t)), rsaKey(t))
 	stripped := tempFile(t, "stripped.apk", fixture.Zip(t, fixture.ReadZip(t, output)))
-	report, err := exec.Command(testapks.Tool(t, "apksigner"), quickJVM, "verify", stripped).CombinedOutput()
+	report, err := exec.Command(testapks.Tool(t, "apksigner"), "verify", stripped).CombinedOutput()
 	if err == nil || !bytes.Contains(report, []byte("Signature stripped?")) {
 		t.Errorf("apksigner gave %v, want a complaint about stripping:\n%s", err, report)
 	}

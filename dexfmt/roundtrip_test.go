@@ -122,7 +122,7 @@ func baksmali(t *testing.T, data []byte) map[string]string {
 	defer func() { check(t, os.RemoveAll(filepath.Dir(path))) }()
 	out := filepath.Join(filepath.Dir(path), "out")
 	cmd := exec.Command(testapks.Tool(t, "baksmali"), "disassemble", "--jobs", "1", "--api", "28", "-o", out, path)
-	cmd.Env = append(os.Environ(), "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+	cmd.Env = append(os.Environ(), "JAVA_TOOL_OPTIONS="+testapks.QuickJVM)
 	if output, err := cmd.CombinedOutput(); err != nil || bytes.Contains(output, []byte("Exception")) {
 		t.Fatalf("baksmali: %v\n%s", err, output)
 	}
@@ -163,7 +163,9 @@ func TestCorpusDisassemblesTheSame(t *testing.T) {
 				}
 				out := encodeOne(t, f)
 				dexdump(t, out)
-				sameClasses(t, baksmali(t, data), baksmali(t, out))
+				if app.InSample() {
+					sameClasses(t, baksmali(t, data), baksmali(t, out))
+				}
 			}
 			if total != app.Methods {
 				t.Errorf("decoded %d methods, want %d", total, app.Methods)

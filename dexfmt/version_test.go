@@ -122,7 +122,7 @@ func TestContainerOfD8(t *testing.T) {
 	d8 := func(option string, args ...string) []byte {
 		out := t.TempDir()
 		testapks.Run(t, "java", append([]string{
-			option, "-XX:TieredStopAtLevel=1", "-cp", testapks.R8(t), "com.android.tools.r8.D8", "--output", out,
+			option, "-cp", testapks.R8(t), "com.android.tools.r8.D8", "--output", out,
 		}, args...)...)
 		data, err := os.ReadFile(filepath.Join(out, "classes.dex"))
 		check(t, err)

@@ -8,13 +8,14 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/rewrite/internal/runtimedex"
 	"github.com/dexwright/dexwright/testapks/fixture"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 // layout shows the version and classes of each dex file of each part. The runtime's classes show as one R.
 func layout(t *testing.T, path string) string {
 	t.Helper()
 	var parts []string
-	for _, part := range open(t, path).Parts() {
+	for _, part := range opened.App(t, path).Parts() {
 		var files []string
 		for _, file := range filesOf(t, part) {
 			names, runtime := "", ""
@@ -46,7 +47,7 @@ func TestEachContainerGetsOneRuntime(t *testing.T) {
 			t.Errorf("%s: the base's map has %s", path, got)
 		}
 		banks := map[string]bool{}
-		for _, part := range open(t, out).Parts() {
+		for _, part := range opened.App(t, out).Parts() {
 			for _, file := range filesOf(t, part) {
 				if class := file.Classes[0]; !runtimedex.Owns(file.Pool.Type(class.Type)) {
 					banks[file.Pool.FieldName(dexfmt.FieldID(codeOf(t, &class.Methods[0]).Insns[0].Ref))] = true
@@ -108,7 +109,7 @@ func TestUnselectedFilesKeepTheirBytes(t *testing.T) {
 }
 
 func TestBaselineProfileMovesFollowTheClasses(t *testing.T) {
-	dex, err := readDex(open(t, zipOf(t, fullDex(t))))
+	dex, err := readDex(opened.App(t, zipOf(t, fullDex(t))))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/dexwright/dexwright/rewrite/internal/runtimedex"
 	"github.com/dexwright/dexwright/testapks"
 	"github.com/dexwright/dexwright/testapks/fixture"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 func members(class *dexfmt.Class) (names []string) {
@@ -139,7 +140,7 @@ func TestRefusals(t *testing.T) {
 func TestCancellingLeavesNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	dir := t.TempDir()
-	_, err := Run(ctx, open(t, testapks.Sample(t)), filepath.Join(dir, "out.apk"), Options{Progress: func(int, int) { cancel() }})
+	_, err := Run(ctx, opened.App(t, testapks.Sample(t)), filepath.Join(dir, "out.apk"), Options{Progress: func(int, int) { cancel() }})
 	if left, _ := os.ReadDir(dir); !errors.Is(err, context.Canceled) || len(left) > 0 {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
@@ -147,7 +148,7 @@ func TestCancellingLeavesNothing(t *testing.T) {
 
 func probedNames(t *testing.T, out string) (names []string) {
 	t.Helper()
-	data, err := open(t, out).Parts()[0].ReadFile(probemap.FileName)
+	data, err := opened.App(t, out).Parts()[0].ReadFile(probemap.FileName)
 	if err != nil {
 		t.Fatal(err)
 	}

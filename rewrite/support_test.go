@@ -6,21 +6,12 @@ import (
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
-
-func open(t *testing.T, path string) *apk.App {
-	t.Helper()
-	app, err := apk.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = app.Close() })
-	return app
-}
 
 func try(t *testing.T, path string, o Options) (out string, result *Result, err error) {
 	t.Helper()
-	app := open(t, path)
+	app := opened.App(t, path)
 	out = filepath.Join(t.TempDir(), "out"+app.Ext())
 	result, err = Run(t.Context(), app, out, o)
 	return out, result, err
@@ -54,7 +45,7 @@ func filesOf(t *testing.T, part *apk.Part) (files []*dexfmt.File) {
 func classesOf(t *testing.T, path string) map[string]*dexfmt.Class {
 	t.Helper()
 	classes := map[string]*dexfmt.Class{}
-	for _, file := range filesOf(t, open(t, path).Parts()[0]) {
+	for _, file := range filesOf(t, opened.App(t, path).Parts()[0]) {
 		for _, class := range file.Classes {
 			classes[file.Pool.Type(class.Type)] = class
 		}

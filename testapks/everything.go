@@ -7,3 +7,9 @@ import "os"
 func Everything() bool {
 	return os.Getenv("DEXWRIGHT_TEST_EVERYTHING") != ""
 }
+
+// InSample reports whether a costly check should take the app. The sample has the small apps, among them the work
+// of dx, D8 and two obfuscators, and one with two dex files.
+func (a CorpusApp) InSample() bool {
+	return a.Methods < 10000 || a.Name == "app-prod-debug.apk" || Everything()
+}

@@ -1,6 +1,7 @@
 package testapks
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +13,8 @@ type Program struct {
 	Name     string
 	Path     string
 	Expected string
-	Stable   bool // every run executes each instruction the same number of times
+	Stable   bool   // every run executes each instruction the same number of times
+	Counts   string // the path of what `artrun --count` wrote for it in the setup, or ""
 }
 
 // unstable gives the reason for each torture program or workload whose instruction counts vary.
@@ -42,11 +44,16 @@ func Suite(t testing.TB) []Program {
 	stable := strings.Fields(readText(t, filepath.Join(dir, "stable.txt")))
 	var suite []Program
 	for name := range strings.FieldsSeq(readText(t, list)) {
+		counts := filepath.Join(dir, "cases", name, "counts.txt")
+		if _, err := os.Stat(counts); err != nil {
+			counts = ""
+		}
 		suite = append(suite, Program{
 			Name:     name,
 			Path:     filepath.Join(dir, "cases", name, "app.zip"),
 			Expected: readText(t, filepath.Join(dir, "cases", name, "expected.txt")),
 			Stable:   slices.Contains(stable, name),
+			Counts:   counts,
 		})
 	}
 	if len(suite) == 0 {

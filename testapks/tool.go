@@ -2,6 +2,7 @@ package testapks
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -32,11 +33,16 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
+// QuickJVM is the value of JAVA_TOOL_OPTIONS with which [Run] starts a tool. It saves a short Java program the
+// optimising compiler and the collector's threads.
+const QuickJVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
 // Run runs a [Tool] and returns its standard output. A non-zero exit fails the test.
 func Run(t testing.TB, name string, args ...string) string {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(Tool(t, name), args...)
+	cmd.Env = append(os.Environ(), "JAVA_TOOL_OPTIONS="+QuickJVM)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		// Some tools, the verifiers among them, complain on standard output.

@@ -53,6 +53,7 @@ func runScripts(t *testing.T, dir string, variables map[string]string) {
 			for _, home := range []string{"HOME", "USERPROFILE", "AppData"} {
 				env.Setenv(home, filepath.Join(env.WorkDir, "home"))
 			}
+			env.Setenv("JAVA_TOOL_OPTIONS", testapks.QuickJVM)
 			for name, value := range variables {
 				env.Setenv(name, value)
 			}

@@ -55,7 +55,7 @@ func TestVTAHasHalfTheEdgesOfCHA(t *testing.T) {
 	const largest = 34_000 // methods
 	var vta, cha, chaAtSameSites int
 	for _, app := range testapks.Corpus(t) {
-		if !*everything && (app.Methods > largest || app.MinSDK == 0) {
+		if !testapks.Everything() && (app.Methods > largest || app.MinSDK == 0) {
 			continue
 		}
 		precise, coarse := build(t, app.Path, Options{}), build(t, app.Path, Options{Algorithm: CHA})

@@ -1,7 +1,6 @@
 package callgraph
 
 import (
-	"flag"
 	"hash/crc32"
 	"maps"
 	"os"
@@ -13,9 +12,8 @@ import (
 
 	"github.com/dexwright/dexwright/testapks"
 	"github.com/dexwright/dexwright/testapks/fixture"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
-
-var everything = flag.Bool("everything", false, "check every program and app, and not a sample")
 
 // ranOnART returns the names of the methods that ART ran of a program. Some of ART's own tests fail on a busy machine.
 func ranOnART(t *testing.T, program testapks.Program, mustPass bool) []string {
@@ -47,7 +45,7 @@ type tally struct {
 
 func (sum *tally) add(t *testing.T, program testapks.Program, algorithm Algorithm, names []string) {
 	t.Helper()
-	app := openApp(t, program.Path)
+	app := opened.App(t, program.Path)
 	defs, err := classesOf(app)
 	if err != nil {
 		t.Fatal(err)
@@ -99,7 +97,7 @@ func (sum *tally) expect(t *testing.T, percent int) {
 
 func TestWorkloadsRunWithinTheGraph(t *testing.T) {
 	for _, program := range testapks.Workloads(t) {
-		if !*everything && program.Name != "gson" && program.Name != "baksmali" {
+		if !testapks.Everything() && program.Name != "gson" && program.Name != "baksmali" {
 			continue
 		}
 		t.Run(program.Name, func(t *testing.T) {
@@ -136,7 +134,7 @@ func TestARTSuiteRunsWithinTheGraph(t *testing.T) {
 	t.Parallel()
 	sum := tally{kinds: map[string]int{}}
 	for _, program := range testapks.Suite(t) {
-		if *everything || crc32.ChecksumIEEE([]byte(program.Name))%12 == 0 {
+		if testapks.Everything() || crc32.ChecksumIEEE([]byte(program.Name))%12 == 0 {
 			sum.add(t, program, VTA, ranOnART(t, program, false))
 		}
 	}

@@ -9,16 +9,17 @@ import (
 
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 func record(t *testing.T, path string, o rewrite.Options) (*Graph, *Recording) {
 	t.Helper()
 	instrumented, dir := filepath.Join(t.TempDir(), "app.zip"), t.TempDir()
-	if _, err := rewrite.Run(t.Context(), openApp(t, path), instrumented, o); err != nil {
+	if _, err := rewrite.Run(t.Context(), opened.App(t, path), instrumented, o); err != nil {
 		t.Fatal(err)
 	}
 	testapks.Run(t, "artrun", "-Ddexwright.dir="+dir, "-cp", instrumented, "Main")
-	g, r, err := BuildRecorded(t.Context(), openApp(t, instrumented), []string{dir}, Options{})
+	g, r, err := BuildRecorded(t.Context(), opened.App(t, instrumented), []string{dir}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +47,7 @@ func calls(g *Graph) map[string]string {
 
 func TestProbesLeaveNoTrace(t *testing.T) {
 	for _, program := range testapks.Workloads(t) {
-		if program.Name != "gson" && !*everything {
+		if program.Name != "gson" && !testapks.Everything() {
 			continue
 		}
 		for _, o := range []rewrite.Options{{Atomic: true}, {Mode: rewrite.Coverage}, {Mode: rewrite.Calls}} {

@@ -85,7 +85,7 @@ func compareWithRetrace(t *testing.T, program testapks.ShrunkProgram) {
 	if program.Name == "proguard" {
 		classPath, main = "/usr/share/java/proguard-retrace.jar:/usr/share/java/proguard.jar", "proguard.retrace.ReTrace"
 	}
-	theirs := testapks.Run(t, "java", "-XX:TieredStopAtLevel=1", "-cp", classPath, main, program.Mapping, file)
+	theirs := testapks.Run(t, "java", "-cp", classPath, main, program.Mapping, file)
 	lines := func(text string) []string { return strings.Split(retraceNoise.ReplaceAllString(text, ""), "\n") }
 	if diff := cmp.Diff(lines(theirs), lines(ours.String())); diff != "" {
 		t.Errorf("-retrace +ours:\n%s", diff)

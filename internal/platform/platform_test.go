@@ -109,7 +109,7 @@ func TestAgreesWithJavap(t *testing.T) {
 			sample = append(sample, name)
 		}
 	}
-	listing := testapks.Run(t, "javap", append([]string{"-J-XX:TieredStopAtLevel=1", "-protected", "-s", "-cp", jars[0]}, sample...)...)
+	listing := testapks.Run(t, "javap", append([]string{"-protected", "-s", "-cp", jars[0]}, sample...)...)
 	listed := javapClass.FindAllStringSubmatch(listing, -1)
 	if len(listed) != len(sample) || len(sample) < 100 {
 		t.Fatalf("javap listed %d of %d classes", len(listed), len(sample))

@@ -22,9 +22,9 @@ func TestRuntimeUnderRobolectric(t *testing.T) {
 	jars, classes := testapks.Robolectric(t), t.TempDir()
 	const suite = "dexwright/runtime/b0000000000000000/FrameworkTest"
 	libraries := filepath.Join(jars, "*")
-	testapks.Run(t, "javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", classes, "-cp", libraries,
+	testapks.Run(t, "javac", "-proc:none", "-d", classes, "-cp", libraries,
 		"-sourcepath", "../../runtime/src", "../android/robolectric/"+suite+".java")
-	printed := testapks.Run(t, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir="+t.TempDir(),
+	printed := testapks.Run(t, "java", "-Djava.io.tmpdir="+t.TempDir(),
 		"-Drobolectric.offline=true", "-Drobolectric.dependency.dir="+jars, "-Drobolectric.conscryptMode=OFF",
 		"-cp", classes+string(os.PathListSeparator)+libraries, "org.junit.runner.JUnitCore", strings.ReplaceAll(suite, "/", "."))
 	if !strings.Contains(printed, "OK (6 tests)") {

@@ -18,7 +18,8 @@ import (
 // A check holds one program's profiles against ART's counts of it.
 type check struct {
 	testapks.Program
-	truth counts
+	truth     counts
+	fromSetup bool // truth is what the setup counted, which saves a run
 	// paths is the last profile with paths that proved right.
 	paths *profile.Profile
 }
@@ -65,12 +66,20 @@ func (c *check) overflowsTrace() bool {
 // againstOriginal compares a run's counts with ART's counts of the original. Two equal runs made the program stable,
 // but a busy machine can still change what its threads do. A wrong count would differ in every try.
 func (c *check) againstOriginal(t *testing.T, instrumented string, r *run) {
-	if c.truth == nil {
+	if c.truth == nil && c.Counts != "" {
+		c.truth, c.fromSetup = readCounts(t, c.Counts), true
+	} else if c.truth == nil {
 		c.truth = groundTruth(t, c.Path, c.Expected, nil)
 	}
 	for try := 1; ; try++ {
 		p := read(t, instrumented, r.recordings)
 		diff := c.compare(p)
+		if diff != "" && c.fromSetup {
+			// The setup ran in another folder, so counts that differ from its own must not excuse the program below.
+			t.Log("counting again: the setup's counts differ")
+			c.truth, c.fromSetup = groundTruth(t, c.Path, c.Expected, nil), false
+			diff = c.compare(p)
+		}
 		if diff == "" {
 			if p.Mode == profile.Paths {
 				c.paths = p

@@ -76,8 +76,8 @@ func TestCorpus(t *testing.T) {
 			}
 			outs := []string{out}
 			for _, options := range []rewrite.Options{lazy(atomic), coverage, {Mode: rewrite.Trace}} {
-				if options.Mode != rewrite.Paths && app.Methods > 25000 && !*everything {
-					continue
+				if !app.InSample() {
+					break
 				}
 				other, result := instrument(t, app.Path, options)
 				if outs = append(outs, other); result.Rewritten*1000 < app.Methods*999 {

@@ -76,11 +76,13 @@ func parseJaCoCo(t *testing.T, text string) jacocoReport {
 	return r
 }
 
-// coveredOnlyIn returns the lines that are covered in a and not in b, without their folders.
+// coveredOnlyIn returns the lines that are covered in a and not in b, without their folders. It leaves out those that
+// only a collection runs.
 func coveredOnlyIn(a, b jacocoReport) (lines []string) {
 	for _, line := range slices.Sorted(maps.Keys(a.lines)) {
-		if a.lines[line] && !b.lines[line] {
-			lines = append(lines, line[strings.LastIndexByte(line, '/')+1:])
+		short := line[strings.LastIndexByte(line, '/')+1:]
+		if a.lines[line] && !b.lines[line] && !linesUpToTheCollector.MatchString(short) {
+			lines = append(lines, short)
 		}
 	}
 	return lines
@@ -104,7 +106,7 @@ func TestSameCoverageAsJaCoCo(t *testing.T) {
 			probes, file := filepath.Join(t.TempDir(), "probes"), filepath.Join(t.TempDir(), "report.xml")
 			prepare(t, "-cp", dump+":"+filepath.Join(cache, "jacoco", zip), "Dump", probes).expect(t, program.Expected, 0)
 			args := []string{
-				"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", jars + "org.jacoco.core.jar:" + jars + "org.jacoco.report.jar:" + jars + "asm-all.jar",
+				"-cp", jars + "org.jacoco.core.jar:" + jars + "org.jacoco.report.jar:" + jars + "asm-all.jar",
 				tools + "Analyze.java", probes, file,
 			}
 			for _, jar := range workload.jars {
@@ -139,7 +141,8 @@ func TestSameCoverageAsJaCoCo(t *testing.T) {
 				t.Errorf("%d lines count, and %d for JaCoCo", a, b)
 			}
 			for method, covered := range want.methods {
-				if ran, counts := got.methods[method]; !counts || covered && !ran {
+				mustRun := covered && !slices.Contains(upToTheCollector, "L"+strings.Replace(method, ".", ";->", 1))
+				if ran, counts := got.methods[method]; !counts || mustRun && !ran {
 					t.Errorf("%s: counts %t, covered %t; JaCoCo has covered %t", method, counts, ran, covered)
 				}
 			}

@@ -1,5 +1,7 @@
 package e2e
 
+import "regexp"
+
 // Every program must print the same after instrumenting. These tables name those whose counts cannot be held to
 // the counts of the original.
 
@@ -18,6 +20,9 @@ var stillRunningAtExit = map[string][]string{
 
 // upToTheCollector has the finalizers that run only if a collection happens to come before the program ends.
 var upToTheCollector = []string{"Lorg/apache/commons/compress/compressors/bzip2/BZip2CompressorOutputStream;->finalize()V"}
+
+// linesUpToTheCollector matches the lines of those finalizers.
+var linesUpToTheCollector = regexp.MustCompile(`^BZip2CompressorOutputStream\.java:47[3-7]$`)
 
 // dependsOnRuntime has the programs that do more or less work when anything is added to them. Their counts are
 // held to ART's counts of the instrumented program.

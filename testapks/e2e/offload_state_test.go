@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dexwright/dexwright/testapks"
 	"github.com/dexwright/dexwright/testapks/offloading"
 )
 
@@ -39,7 +40,7 @@ func (x exam) state(t *testing.T) {
 				// Few at a time, and not neighbours, so that a method seldom gets code that only another asked for.
 				const stride = 37
 				size := 4
-				if *everything {
+				if testapks.Everything() {
 					size = 1
 				}
 				var mixed []offloading.Claim

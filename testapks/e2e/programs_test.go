@@ -1,15 +1,12 @@
 package e2e
 
 import (
-	"flag"
 	"hash/crc32"
 	"testing"
 
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
 )
-
-var everything = flag.Bool("everything", false, "check coverage and traces on every program and app, and not on a sample")
 
 var (
 	plain    = rewrite.Options{}
@@ -42,7 +39,7 @@ func TestWorkloads(t *testing.T) {
 		t.Run(program.Name, func(t *testing.T) {
 			t.Parallel()
 			variants := []rewrite.Options{plain, atomic, coverage}
-			if *everything || program.Name == "gson" {
+			if testapks.Everything() || program.Name == "gson" {
 				variants = append(variants, trace)
 			}
 			checkProgram(t, program, variants...)
@@ -55,7 +52,7 @@ func TestARTSuite(t *testing.T) {
 		t.Run(program.Name, func(t *testing.T) {
 			t.Parallel()
 			variants := []rewrite.Options{plain, atomic}
-			if *everything || crc32.ChecksumIEEE([]byte(program.Name))%5 == 0 {
+			if testapks.Everything() || crc32.ChecksumIEEE([]byte(program.Name))%5 == 0 {
 				variants = append(variants, coverage, trace)
 			}
 			checkProgram(t, program, variants...)

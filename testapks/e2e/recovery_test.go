@@ -13,6 +13,7 @@ import (
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 func TestRecoveryOfLongMethods(t *testing.T) {
@@ -32,7 +33,7 @@ func checkRecovery(t *testing.T, original, instrumented string) {
 		t.Fatal(err)
 	}
 	p, methods := read(t, instrumented, empty), methodsOf(t, original)
-	if err := p.ReadCode(open(t, instrumented)); err != nil {
+	if err := p.ReadCode(opened.App(t, instrumented)); err != nil {
 		t.Fatal(err)
 	}
 	for _, m := range p.Methods {

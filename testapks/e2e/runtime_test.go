@@ -11,6 +11,7 @@ import (
 
 	"github.com/dexwright/dexwright/profile"
 	"github.com/dexwright/dexwright/rewrite"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 func expectSteps(t *testing.T, want uint64, app string, recordings ...string) *profile.Profile {
@@ -44,7 +45,7 @@ func waiting(t *testing.T, app string) (*run, io.Closer) {
 // awaitSave returns once the running program has saved its 100 steps of its own accord.
 func awaitSave(t *testing.T, app string, r *run) {
 	t.Helper()
-	opened := open(t, app)
+	opened := opened.App(t, app)
 	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(50 * time.Millisecond) {
 		if p, err := profile.Read(opened, r.recordings); err == nil && method(t, p, "LWork;->step").Calls == 100 {
 			return
@@ -158,7 +159,7 @@ func TestRuntime(t *testing.T) {
 	t.Run("another build's recording", func(t *testing.T) {
 		t.Parallel()
 		r := prepare(t, "-cp", whole, "Main", "return").expect(t, "", 0)
-		if _, err := profile.Read(open(t, part), r.recordings); err == nil || !strings.Contains(err.Error(), "recorded by build") {
+		if _, err := profile.Read(opened.App(t, part), r.recordings); err == nil || !strings.Contains(err.Error(), "recorded by build") {
 			t.Errorf("got %v", err)
 		}
 	})

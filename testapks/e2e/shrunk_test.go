@@ -12,6 +12,7 @@ import (
 	model "github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 func TestShrunkPrograms(t *testing.T) {
@@ -71,7 +72,7 @@ func TestPatternsUseOriginalNames(t *testing.T) {
 	shrunk := testapks.Shrunk(t)
 	program := shrunk[slices.IndexFunc(shrunk, func(p testapks.ShrunkProgram) bool { return p.Name == "r8-lines" })]
 	options := rewrite.Options{Include: []string{"com.example.shop.Basket#total"}}
-	if _, err := rewrite.Run(t.Context(), open(t, program.Path), t.TempDir()+"/out.zip", options); err == nil || !strings.Contains(err.Error(), "--mapping") {
+	if _, err := rewrite.Run(t.Context(), opened.App(t, program.Path), t.TempDir()+"/out.zip", options); err == nil || !strings.Contains(err.Error(), "--mapping") {
 		t.Errorf("without the mapping: %v", err)
 	}
 	options.Mapping = program.Mapping
@@ -82,7 +83,7 @@ func TestPatternsUseOriginalNames(t *testing.T) {
 	}
 
 	options.Mapping = shrunk[slices.IndexFunc(shrunk, func(p testapks.ShrunkProgram) bool { return p.Name == "r8-pc" })].Mapping
-	if _, err := rewrite.Run(t.Context(), open(t, program.Path), t.TempDir()+"/out.zip", options); err == nil || !strings.Contains(err.Error(), "another build") {
+	if _, err := rewrite.Run(t.Context(), opened.App(t, program.Path), t.TempDir()+"/out.zip", options); err == nil || !strings.Contains(err.Error(), "another build") {
 		t.Errorf("with another build's mapping: %v", err)
 	}
 }

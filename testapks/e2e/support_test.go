@@ -13,26 +13,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/profile"
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
-
-func open(t *testing.T, path string) *apk.App {
-	t.Helper()
-	app, err := apk.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = app.Close() })
-	return app
-}
 
 func instrument(t *testing.T, path string, o rewrite.Options) (out string, result *rewrite.Result) {
 	t.Helper()
-	app := open(t, path)
+	app := opened.App(t, path)
 	out = filepath.Join(t.TempDir(), "app"+app.Ext())
 	result, err := rewrite.Run(t.Context(), app, out, o)
 	if err != nil {
@@ -95,7 +85,7 @@ func runMain(t *testing.T, program, expected string, options ...string) *run {
 
 func read(t *testing.T, app string, recordings ...string) *profile.Profile {
 	t.Helper()
-	p, err := profile.Read(open(t, app), recordings...)
+	p, err := profile.Read(opened.App(t, app), recordings...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -143,6 +133,11 @@ func groundTruth(t *testing.T, program, expected string, recordings *string) cou
 	if r := runMain(t, program, expected, "--count", file); recordings != nil {
 		*recordings = r.recordings
 	}
+	return readCounts(t, file)
+}
+
+func readCounts(t *testing.T, file string) counts {
+	t.Helper()
 	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
@@ -165,7 +160,7 @@ func groundTruth(t *testing.T, program, expected string, recordings *string) cou
 
 func classesOf(t *testing.T, path string) (classes []*dexfmt.Class) {
 	t.Helper()
-	for _, part := range open(t, path).Parts() {
+	for _, part := range opened.App(t, path).Parts() {
 		for _, name := range part.DexNames() {
 			data, err := part.ReadFile(name)
 			if err != nil {

@@ -79,11 +79,11 @@ func Compile(t testing.TB, seed uint64, randomMethods int) *Fixtures {
 		libraries += ":/usr/share/java/" + jar + ".jar"
 	}
 	classes, dex := filepath.Join(f.dir, "classes"), filepath.Join(f.dir, "dex.zip")
-	testapks.Run(t, "javac", append([]string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn", "-proc:none",
+	testapks.Run(t, "javac", append([]string{"-nowarn", "-proc:none",
 		"-source", "8", "-target", "8", "-bootclasspath", core, "-cp", libraries, "-d", classes}, f.sources(t)...)...)
 	classFiles, err := filepath.Glob(filepath.Join(classes, "*", "*.class"))
 	check(t, err)
-	testapks.Run(t, "java", append([]string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", testapks.R8(t), "com.android.tools.r8.D8",
+	testapks.Run(t, "java", append([]string{"-cp", testapks.R8(t), "com.android.tools.r8.D8",
 		"--release", "--min-api", "26", "--intermediate", "--file-per-class-file", "--lib", core, "--output", dex}, classFiles...)...)
 	for _, file := range fixture.ReadZip(t, dex) {
 		class, _, _ := strings.Cut(strings.TrimSuffix(file.Name, ".dex"), "$")

@@ -10,12 +10,13 @@ import (
 	"github.com/dexwright/dexwright/internal/offload"
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 // App analyses an app with the default options. It stays open until the test ends.
 func App(t testing.TB, path string) (*apk.App, *offload.Plan) {
 	t.Helper()
-	app := open(t, path)
+	app := opened.App(t, path)
 	graph, err := callgraph.Build(t.Context(), app, callgraph.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -27,25 +28,15 @@ func App(t testing.TB, path string) (*apk.App, *offload.Plan) {
 func Recorded(t testing.TB, path, main string) (*offload.Plan, []callgraph.Counts) {
 	t.Helper()
 	instrumented, recordings := filepath.Join(t.TempDir(), "instrumented.zip"), t.TempDir()
-	if _, err := rewrite.Run(t.Context(), open(t, path), instrumented, rewrite.Options{}); err != nil {
+	if _, err := rewrite.Run(t.Context(), opened.App(t, path), instrumented, rewrite.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	testapks.Run(t, "artrun", "-Ddexwright.dir="+recordings, "-cp", instrumented, main)
-	graph, recording, err := callgraph.BuildRecorded(t.Context(), open(t, instrumented), []string{recordings}, callgraph.Options{})
+	graph, recording, err := callgraph.BuildRecorded(t.Context(), opened.App(t, instrumented), []string{recordings}, callgraph.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return analyze(t, graph), recording.Counts
-}
-
-func open(t testing.TB, path string) *apk.App {
-	t.Helper()
-	app, err := apk.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { app.Close() })
-	return app
 }
 
 func analyze(t testing.TB, graph *callgraph.Graph) *offload.Plan {

@@ -6,19 +6,19 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage"
 	"github.com/dexwright/dexwright/profile"
 	"github.com/dexwright/dexwright/rewrite"
 	"github.com/dexwright/dexwright/testapks"
+	"github.com/dexwright/dexwright/testapks/opened"
 )
 
 // Run instruments an app, runs its class main, and reads the recordings and the code. A driver is a dex file that runs
 // beside the app, without probes.
 func Run(t testing.TB, path string, o rewrite.Options, main string, drivers ...string) *profile.Profile {
 	t.Helper()
-	original, recordings := open(t, path), t.TempDir()
+	original, recordings := opened.App(t, path), t.TempDir()
 	out := filepath.Join(t.TempDir(), "app"+original.Ext())
 	if _, err := rewrite.Run(t.Context(), original, out, o); err != nil {
 		t.Fatal(err)
@@ -28,7 +28,7 @@ func Run(t testing.TB, path string, o rewrite.Options, main string, drivers ...s
 		classPath += ":" + driver
 	}
 	testapks.Run(t, "artrun", "-Ddexwright.dir="+recordings, "-cp", classPath, main)
-	app := open(t, out)
+	app := opened.App(t, out)
 	p, err := profile.Read(app, recordings)
 	if err == nil {
 		err = p.ReadCode(app)
@@ -37,16 +37,6 @@ func Run(t testing.TB, path string, o rewrite.Options, main string, drivers ...s
 		t.Fatal(err)
 	}
 	return p
-}
-
-func open(t testing.TB, path string) *apk.App {
-	t.Helper()
-	app, err := apk.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = app.Close() })
-	return app
 }
 
 // Sample runs the sample app without its activity.

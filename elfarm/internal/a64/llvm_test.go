@@ -4,7 +4,6 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"errors"
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -19,8 +18,6 @@ import (
 	"github.com/dexwright/dexwright/elfarm/internal/ir"
 	"github.com/dexwright/dexwright/testapks"
 )
-
-var everything = flag.Bool("everything", false, "judge every distinct word of the corpus, and many more random ones")
 
 // effects is what llvm-objdump's text says of an instruction, or what its operations do.
 type effects struct {
@@ -259,7 +256,7 @@ func TestCorpusAgreesWithLLVM(t *testing.T) {
 	code := corpusCode(t)
 	for _, source := range slices.Sorted(maps.Keys(code)) {
 		for _, word := range code[source] {
-			if shape := shapeOf(word); (*everything || counts[shape] < eachShape) && !words[word] {
+			if shape := shapeOf(word); (testapks.Everything() || counts[shape] < eachShape) && !words[word] {
 				words[word] = true
 				counts[shape]++
 			}
@@ -272,7 +269,7 @@ func TestCorpusAgreesWithLLVM(t *testing.T) {
 func TestRandomWordsAgreeWithLLVM(t *testing.T) {
 	t.Parallel()
 	count := 100
-	if *everything {
+	if testapks.Everything() {
 		count = 3000
 	}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -116,10 +116,13 @@ func corpusCode(t *testing.T) (sections [][]byte) {
 	return sections
 }
 
+// distinct returns each word once, or by default every seventh. Neighbours in order differ mostly in their operands.
 func distinct(words []uint32, isThumb bool) (samples []sample) {
 	slices.Sort(words)
-	for _, word := range slices.Compact(words) {
-		samples = append(samples, sample{word: word, thumb: isThumb})
+	for i, word := range slices.Compact(words) {
+		if i%7 == 0 || testapks.Everything() {
+			samples = append(samples, sample{word: word, thumb: isThumb})
+		}
 	}
 	return samples
 }

@@ -106,7 +106,7 @@ class Outer_ {
 	if err := os.WriteFile(path, []byte(source), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	testapks.Run(t, "javac", "-J-XX:TieredStopAtLevel=1", "-h", dir, "-d", dir, path)
+	testapks.Run(t, "javac", "-h", dir, "-d", dir, path)
 	var want, got []string
 	for _, name := range []string{"a_b_c1_Outer_.h", "a_b_c1_Outer__In.h"} {
 		header, err := os.ReadFile(filepath.Join(dir, name))

@@ -83,7 +83,7 @@ func TestOutlinedCodeCountsWhereRetracePutsIt(t *testing.T) {
 		t.Fatal(err)
 	}
 	java := func(main string, args ...string) string {
-		return testapks.Run(t, "java", append([]string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", r8, main}, args...)...)
+		return testapks.Run(t, "java", append([]string{"-cp", r8, main}, args...)...)
 	}
 	program, names := filepath.Join(dir, "out.zip"), filepath.Join(dir, "mapping.txt")
 	java("com.sun.tools.javac.Main", "--release", "8", "-g", "-d", dir, write(t, "Main.java", outlinedProgram()))
