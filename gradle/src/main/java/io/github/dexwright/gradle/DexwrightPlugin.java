@@ -74,16 +74,19 @@ public final class DexwrightPlugin implements Plugin<Project> {
     private static void requireAndroidApi(Project project) {
         Object components = project.getExtensions().findByName("androidComponents");
         int major = 0;
+        int minor = 0;
         try {
             if (components != null) {
                 Object version = components.getClass().getMethod("getPluginVersion").invoke(components);
                 major = (Integer) version.getClass().getMethod("getMajor").invoke(version);
+                minor = (Integer) version.getClass().getMethod("getMinor").invoke(version);
             }
         } catch (ReflectiveOperationException olderThan7) {
             project.getLogger().info("The Android Gradle Plugin does not give its version", olderThan7);
         }
-        if (major < 8) {
-            throw new GradleException("dexwright needs the Android Gradle Plugin 8 or later. Upgrade that, or instrument the built APK"
+        // Before 8.2 a variant's tests cannot be given a listener.
+        if (major < 8 || major == 8 && minor < 2) {
+            throw new GradleException("dexwright needs the Android Gradle Plugin 8.2 or later. Upgrade that, or instrument the built APK"
                     + " with an InstrumentTask in a project of its own.");
         }
         if (!isVisible(components)) {

@@ -80,13 +80,13 @@ public class MistakesTest {
     @Test
     public void unusableAndroidPluginIsExplained() throws Exception {
         Checkout project = new Checkout(folder.newFolder("project").toPath(), "build.gradle",
-                "class Version { int major }\nclass Components { Version pluginVersion }\n"
-                + "extensions.add('androidComponents', new Components(pluginVersion: new Version(major: agp as int)))\n"
+                "class Version { int major = 8, minor }\nclass Components { Version pluginVersion }\n"
+                + "extensions.add('androidComponents', new Components(pluginVersion: new Version(minor: minor as int)))\n"
                 + "apply plugin: 'com.android.application'\n");
         project.write("mock/META-INF/gradle-plugins/com.android.application.properties", "implementation-class=org.gradle.api.plugins.BasePlugin");
         Files.writeString(project.dir.resolve("build.gradle"), "buildscript { dependencies { classpath files('mock') } }\n" + project.read("build.gradle"));
-        assertHas(project.gradle("help", "-Pagp=7").buildAndFail().getOutput(), "needs the Android Gradle Plugin 8 or later");
-        assertHas(project.gradle("help", "-Pagp=8").buildAndFail().getOutput(), "Declare both in the same plugins block");
+        assertHas(project.gradle("help", "-Pminor=1").buildAndFail().getOutput(), "needs the Android Gradle Plugin 8.2 or later");
+        assertHas(project.gradle("help", "-Pminor=2").buildAndFail().getOutput(), "Declare both in the same plugins block");
     }
 
     @Test
