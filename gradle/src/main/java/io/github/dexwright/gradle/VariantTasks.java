@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.gradle.api.Action;
 import org.gradle.api.GradleException;
 import org.gradle.api.Project;
@@ -41,7 +42,7 @@ final class VariantTasks {
 
     void offload(Provider<Directory> apks) {
         register(name("Offload"), OffloadTask.class, "Reports which methods of " + variant + " could run on a server.", task -> {
-            task.getApp().convention(apks.map(VariantTasks::largestApk));
+            task.getApp().convention(largestApk(apks));
             task.getMapping().convention(mapping);
             task.getOutputDirectory().convention(reports(variant + "/offload"));
         });
@@ -79,7 +80,7 @@ final class VariantTasks {
     }
 
     void reportOnApks(Provider<Directory> apks, FileCollection sources, Provider<RegularFile> adb, boolean gated) {
-        TaskProvider<CheckTask> check = report("", apks.map(VariantTasks::largestApk), sources, adb);
+        TaskProvider<CheckTask> check = report("", largestApk(apks), sources, adb);
         if (gated) {
             project.getTasks().configureEach(task -> {
                 if (task.getName().equals("connectedCheck")) {
@@ -137,10 +138,15 @@ final class VariantTasks {
         return module.getLayout().getBuildDirectory().dir("outputs/dexwright/" + build);
     }
 
+    /** Goes through a file collection, or the configuration cache would look for the APK before it is built. */
+    private Provider<RegularFile> largestApk(Provider<Directory> apks) {
+        return project.getLayout().file(project.files(apks).getElements().map(folders -> largestIn(folders.iterator().next().getAsFile())));
+    }
+
     /** A variant's APKs have the same dex files, and the largest has the most native libraries. */
-    private static RegularFile largestApk(Directory folder) {
-        return folder.file(folder.getAsFileTree().matching(files -> files.include("*.apk")).getFiles().stream()
+    private static File largestIn(File folder) {
+        return Stream.ofNullable(folder.listFiles((parent, name) -> name.endsWith(".apk"))).flatMap(Stream::of)
                 .max(Comparator.comparingLong(File::length).thenComparing(File::getName))
-                .orElseThrow(() -> new GradleException("There is no APK in " + folder + ".")).getName());
+                .orElseThrow(() -> new GradleException("There is no APK in " + folder + "."));
     }
 }
