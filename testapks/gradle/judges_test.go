@@ -14,13 +14,13 @@ import (
 	"github.com/dexwright/dexwright/testapks"
 )
 
-// wantProbed checks which of an APK's classes use the runtime, by dexdump's listing.
+// wantProbed checks which of an APK's classes use the runtime, by dexdump's listing. It ignores the generated R.
 func wantProbed(t *testing.T, apk string, want ...string) {
 	t.Helper()
 	var got []string
 	for _, class := range strings.Split(testapks.Run(t, "dexdump", "-d", apk), "Class descriptor  : 'L")[1:] {
 		name, code, _ := strings.Cut(class, ";")
-		if !strings.HasPrefix(name, "dexwright/") && strings.Contains(code, "Ldexwright/") {
+		if !strings.HasPrefix(name, "dexwright/") && !strings.HasSuffix(name, "/R") && strings.Contains(code, "Ldexwright/") {
 			got = append(got, strings.ReplaceAll(name, "/", "."))
 		}
 	}
