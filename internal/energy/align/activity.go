@@ -1,0 +1,54 @@
+package align
+
+import (
+	"github.com/dexwright/dexwright/internal/energy/power"
+	"github.com/dexwright/dexwright/profile"
+)
+
+// maxBins bounds a series' memory: 16 MB, for a recording as long as its log.
+const maxBins = 1 << 22
+
+// Activity is what the app did over time, in a few series that each draw power at a rate of their own: the CPU's
+// work, say, and the calls and tails of each component. Their units do not matter, and need not agree.
+type Activity struct {
+	start  int64
+	step   float64 // seconds a bin
+	series [][]float32
+}
+
+// NewActivity returns an empty Activity that is fine enough for the log.
+func NewActivity(log *power.Log, processes []profile.Process) *Activity {
+	step := max(min(log.Period()/4, 0.01), (log.End()-log.Start())/maxBins)
+	return &Activity{start: Start(processes), step: step}
+}
+
+// Add notes that a series, numbered from 0, was higher by level between two times, in nanoseconds of
+// CLOCK_MONOTONIC. The calls may come in any order, and level may be negative.
+func (a *Activity) Add(series int, from, to int64, level float64) {
+	low, high := max(0, a.position(from)), min(a.position(to), 2*maxBins)
+	if low >= high {
+		return
+	}
+	for len(a.series) <= series {
+		a.series = append(a.series, nil)
+	}
+	first, last := int(low), int(high)
+	if missing := last + 1 - len(a.series[series]); missing > 0 {
+		a.series[series] = append(a.series[series], make([]float32, missing)...)
+	}
+	bins := a.series[series]
+	if first == last {
+		bins[first] += float32(level * (high - low))
+		return
+	}
+	bins[first] += float32(level * (float64(first+1) - low))
+	for i := first + 1; i < last; i++ {
+		bins[i] += float32(level)
+	}
+	bins[last] += float32(level * (high - float64(last)))
+}
+
+// position returns a time in bins.
+func (a *Activity) position(monotonic int64) float64 {
+	return float64(monotonic-a.start) / (1e9 * a.step)
+}
