@@ -1,0 +1,58 @@
+package powersim
+
+import (
+	"math"
+	"math/rand/v2"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+func TestSharesNoCodeWithTheEstimator(t *testing.T) {
+	output, err := exec.Command("go", "list", "-deps", "-test", ".").Output()
+	if err != nil || !strings.Contains(string(output), "dexwright/profile\n") {
+		t.Fatalf("go list gave %q, %v", output, err)
+	}
+	for path := range strings.Lines(string(output)) {
+		if strings.Contains(path, "/internal/energy") || strings.Contains(path, "gonum") {
+			t.Errorf("the simulator depends on %s", path)
+		}
+	}
+}
+
+func TestEnergyIsSpreadByTime(t *testing.T) {
+	s := make(series, 4)
+	s.add(0.5, 2.5, 8)
+	s.add(3.25, 3.25, 1)
+	if diff := cmp.Diff(series{2, 4, 2, 1}, s); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheNextCallCutsATailShort(t *testing.T) {
+	const ms = 1e6
+	s := Simulation{clock: clock{rate: 1}, rest: make(series, 5000)}
+	s.addTails([]span{{50 * ms, 60 * ms}, {0, 20 * ms}})
+	want := []float64{tailWatts * (0.03 + tailSeconds), tailWatts * 0.03, 0}
+	if diff := cmp.Diff(want, []float64{s.tails, sum(s.rest[:250]), sum(s.rest[250:300])}, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheMeterIsNoisyButUnbiased(t *testing.T) {
+	const samples, watts = 500000, 1.5
+	steady := make(series, samples)
+	steady.add(0, samples, watts*samples*sampleSeconds)
+	read := measure(rand.New(rand.NewPCG(1, 1)), steady)
+	mean, variance := sum(read)/samples/sampleSeconds, 0.0
+	for _, joules := range read {
+		variance += math.Pow(joules/sampleSeconds-mean, 2) / samples
+	}
+	want := math.Hypot(math.Hypot(noiseWatts, noiseShare*(watts+idleWatts)), wanderShare*watts)
+	if math.Abs(mean/(watts+idleWatts)-1) > 0.005 || math.Abs(math.Sqrt(variance)/want-1) > 0.1 {
+		t.Errorf("the meter read %.4f W with a deviation of %.4f, not %.4f and %.4f", mean, math.Sqrt(variance), watts+idleWatts, want)
+	}
+}
