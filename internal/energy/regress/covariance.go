@@ -3,6 +3,7 @@ package regress
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -34,19 +35,19 @@ func (f *Fit) Margin(c []float64) float64 {
 	return f.student * math.Sqrt(f.Variance(c))
 }
 
-// covariance fills in the sandwich estimate: the inverse of X'WX on both sides of the scores' covariance.
+// covariance fills in the sandwich estimate: the inverse of the loss's curvature on both sides of the scores' covariance.
 func (s *solver) covariance(fit *Fit) error {
 	gram, weights := s.gram, s.Weights
-	slope := 1.0 // of the bisquare's influence, over its weight
 	if s.Robust {
 		weights = floats.MulTo(make([]float64, len(s.y)), s.Weights, s.robustness)
 		gram = gramOf(s.x, weights)
-		slope = s.meanSlope()
 	}
-	inverse, err := fit.invert(gram)
+	root, err := fit.inverseRoot(gram)
 	if err != nil {
 		return err
 	}
+	var inverse mat.SymDense
+	inverse.SymOuterK(1, root)
 	fit.Freedom = len(fit.open) - len(s.b)
 	for _, w := range weights {
 		if w > 0 {
@@ -60,29 +61,39 @@ func (s *solver) covariance(fit *Fit) error {
 	// back at the common scale, or a column with one row would seem to be known exactly.
 	for i, w := range weights {
 		row := s.x.RawRowView(i)
-		if leverage := w * quadratic(inverse, row); leverage > 0.005 {
+		if leverage := w * quadratic(&inverse, row); leverage > 0.005 {
 			addOuter(scores, w*leverage*fit.Scale*fit.Scale, row)
 		}
 	}
+	if s.Robust {
+		if err := s.invertCurvature(&inverse, root); err != nil {
+			return err
+		}
+	}
 	var product mat.Dense
-	product.Product(inverse, scores, inverse)
+	product.Product(&inverse, scores, &inverse)
 	fit.Covariance = mat.NewSymDense(len(s.b), product.RawMatrix().Data)
-	fit.Covariance.ScaleSym(1/(slope*slope), fit.Covariance)
 	return nil
 }
 
-func (s *solver) meanSlope() float64 {
-	var slopes, weights float64
+// invertCurvature stores the inverse of the robust loss's second derivative. For a rare column that can be flat or
+// negative by chance, so in no direction is it let fall far below X'WX, whose inverse root is given.
+func (s *solver) invertCurvature(inverse *mat.SymDense, root *mat.Dense) error {
+	const flattest = 0.4
+	slopes := make([]float64, len(s.y))
 	for i, w := range s.robustness {
-		if s.Weights[i] > 0 {
-			slopes += 5*w - 4*math.Sqrt(w) // (1 − u²)(1 − 5u²)
-			weights += w
-		}
+		slopes[i] = s.Weights[i] * (5*w - 4*math.Sqrt(w)) // (1 − u²)(1 − 5u²)
 	}
-	if slopes <= 0.1*weights {
-		return 0.1
+	var relative, factor mat.Dense
+	relative.Product(root.T(), gramOf(s.x, slopes), root)
+	values, vectors, err := decompose(mat.NewSymDense(len(s.b), relative.RawMatrix().Data))
+	if err != nil {
+		return err
 	}
-	return slopes / weights
+	vectors.Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(max(values[j], flattest)) }, vectors)
+	factor.Mul(root, vectors)
+	inverse.SymOuterK(1, &factor)
+	return nil
 }
 
 // scoreCovariance is Newey and West's estimate, formed from the scores' sums over a moving window so that it is never
@@ -101,24 +112,33 @@ func (s *solver) scoreCovariance(weights []float64) *mat.SymDense {
 	return out
 }
 
-// invert returns the pseudo-inverse of gram, and notes the directions that it leaves open.
-func (f *Fit) invert(gram *mat.SymDense) (*mat.SymDense, error) {
+// inverseRoot returns the R for which RR' is the pseudo-inverse of gram, and notes the directions that gram leaves open.
+func (f *Fit) inverseRoot(gram *mat.SymDense) (*mat.Dense, error) {
 	f.lengths = lengthsOf(gram)
+	values, root, err := decompose(normalised(gram, f.lengths))
+	if err != nil {
+		return nil, err
+	}
+	for j, value := range values {
+		direction := mat.Col(nil, j, root)
+		if value < singular {
+			f.open = append(f.open, slices.Clone(direction))
+			value = math.Inf(1)
+		}
+		floats.Div(direction, f.lengths)
+		floats.Scale(1/math.Sqrt(value), direction)
+		root.SetCol(j, direction)
+	}
+	return root, nil
+}
+
+// decompose returns the eigenvalues of m, and its eigenvectors as columns.
+func decompose(m *mat.SymDense) ([]float64, *mat.Dense, error) {
 	var eigen mat.EigenSym
-	if !eigen.Factorize(normalised(gram, f.lengths), true) {
-		return nil, errors.New("the numbers of the fit are too large to work with")
+	if !eigen.Factorize(m, true) {
+		return nil, nil, errors.New("the numbers of the fit are too large to work with")
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	inverse := mat.NewSymDense(len(f.lengths), nil)
-	for j, value := range eigen.Values(nil) {
-		direction := mat.Col(nil, j, &vectors)
-		if value < singular {
-			f.open = append(f.open, direction)
-			continue
-		}
-		floats.Div(direction, f.lengths)
-		addOuter(inverse, 1/value, direction)
-	}
-	return inverse, nil
+	return eigen.Values(nil), &vectors, nil
 }
