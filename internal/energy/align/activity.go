@@ -11,15 +11,16 @@ const maxBins = 1 << 22
 // Activity is what the app did over time, in a few series that each draw power at a rate of their own: the CPU's
 // work, say, and the calls and tails of each component. Their units do not matter, and need not agree.
 type Activity struct {
-	start  int64
+	clock  clock
 	step   float64 // seconds a bin
 	series [][]float32
 }
 
 // NewActivity returns an empty Activity that is fine enough for the log.
 func NewActivity(log *power.Log, processes []profile.Process) *Activity {
-	step := max(min(log.Period()/4, 0.01), (log.End()-log.Start())/maxBins)
-	return &Activity{start: Start(processes), step: step}
+	c := newClock(log, processes)
+	longest := max(log.End()-log.Start(), c.span())
+	return &Activity{clock: c, step: max(min(log.Period()/4, 0.01), longest/maxBins)}
 }
 
 // Add notes that a series, numbered from 0, was higher by level between two times, in nanoseconds of
@@ -50,5 +51,5 @@ func (a *Activity) Add(series int, from, to int64, level float64) {
 
 // position returns a time in bins.
 func (a *Activity) position(monotonic int64) float64 {
-	return float64(monotonic-a.start) / (1e9 * a.step)
+	return a.clock.elapsed(monotonic) / a.step
 }

@@ -6,7 +6,9 @@
 package align
 
 import (
-	"sort"
+	"errors"
+	"fmt"
+	"math"
 
 	"github.com/dexwright/dexwright/internal/energy/power"
 	"github.com/dexwright/dexwright/profile"
@@ -38,64 +40,130 @@ type Alignment struct {
 	// Refined says that correlation has corrected the anchors or the user's offset, and Shift by how many seconds.
 	Refined bool
 	Shift   float64
-	// Margin is about how many seconds the alignment may be out, at 95%. It is infinite for an offset that
-	// correlation could not confirm.
+	// Margin is about how many seconds the alignment may be out, at 95%. It is infinite for an offset, or another
+	// machine's clock, that correlation could not confirm.
 	Margin float64
-	// Correlation is that of activity with power as aligned, and Rival the highest at a clearly different offset.
-	// Rival is 0 unless Source is Correlation.
+	// Correlation is that of the changes in activity with those in power, as aligned, and Rival that at the next best
+	// offset. Both are for the width of window that tells them apart best. Rival is 0 unless Source is Correlation.
 	Correlation, Rival float64
 	Warnings           []string
 
-	start  int64
-	sleeps []sleep
-}
-
-// A sleep says that from a monotonic time on, the phone has slept for so many seconds in all since the start.
-type sleep struct {
-	from    int64
-	seconds float64
+	clock clock
 }
 
 // LogTime returns the log's time at an event's time, which is in nanoseconds of CLOCK_MONOTONIC.
 func (a *Alignment) LogTime(monotonic int64) float64 {
-	return a.Offset + a.elapsed(monotonic)*(1+a.Drift)
+	return a.Offset + a.clock.elapsed(monotonic)*(1+a.Drift)
 }
 
-// elapsed returns the seconds since the start. A meter runs on while the phone sleeps, and CLOCK_MONOTONIC does not.
-func (a *Alignment) elapsed(monotonic int64) float64 {
-	seconds := float64(monotonic-a.start) / 1e9
-	if len(a.sleeps) == 0 || monotonic < a.sleeps[0].from {
-		return seconds
-	}
-	after := sort.Search(len(a.sleeps), func(i int) bool { return a.sleeps[i].from > monotonic })
-	return seconds + a.sleeps[after-1].seconds
-}
+const (
+	// reach is how many seconds correlation may move an offset that the user gave.
+	reach = 1.0
 
-// Start returns the moment at which a recording starts, in nanoseconds of CLOCK_MONOTONIC: its earliest anchor, which
-// the runtime takes when the first probe runs.
-func Start(processes []profile.Process) int64 {
-	if anchors := anchorsOf(processes); len(anchors) > 0 {
-		return anchors[0].Monotonic
-	}
-	return 0
-}
+	// These are in standard errors. A match must be far from chance, since it is the best of very many.
+	significant = 5.0
+	clearLead   = 4.0
+	bareLead    = 1.5
 
-// anchorsOf returns the anchors of all the processes, in order of time.
-func anchorsOf(processes []profile.Process) []profile.Anchor {
-	var anchors []profile.Anchor
-	for _, process := range processes {
-		anchors = append(anchors, process.Anchors...)
-	}
-	sort.Slice(anchors, func(i, j int) bool { return anchors[i].Monotonic < anchors[j].Monotonic })
-	return anchors
-}
+	cure = "give --offset SECONDS, the log's time at which the recording starts"
+)
 
 // Find aligns a recording with a log. The activity may be nil, and then the anchors or the offset are taken as they
 // are. An error means that the two do not overlap, or that nothing tells where they do, and it names the cure.
 func Find(log *power.Log, processes []profile.Process, activity *Activity, o Options) (*Alignment, error) {
-	a := &Alignment{start: Start(processes)}
-	if o.Offset != nil {
-		a.Source, a.Offset = Offset, *o.Offset
+	a := &Alignment{clock: newClock(log, processes), Margin: math.Inf(1)}
+	if len(a.clock.sleeps) > 0 {
+		a.warnf("the phone slept during the recording, so events just before a sleep may be misplaced: keep it awake")
+	}
+	m := newMatcher(log, activity)
+	span := max(m.span, a.clock.span())
+	overlaps := func(offset float64) bool { return offset < log.End() && offset+span >= log.Start() }
+	offset, margin, anchored := a.clock.offsetIn(log)
+	switch {
+	case o.Offset != nil:
+		if a.Source, a.Offset = Offset, *o.Offset; !overlaps(a.Offset) {
+			return nil, fmt.Errorf("at --offset %g the recording, which lasts %.4g s, is outside the log, which runs from %.4g to %.4g s",
+				a.Offset, span, log.Start(), log.End())
+		}
+		a.refine(m)
+	case anchored && !math.IsInf(margin, 1):
+		if a.Source, a.Offset, a.Margin = Anchors, offset, margin; !overlaps(offset) {
+			return nil, fmt.Errorf("by the phone's clock the recording lies at %.4g to %.4g s, and the log runs from %.4g to %.4g s: give the log of the same run",
+				offset, offset+span, log.Start(), log.End())
+		}
+		a.Correlation = m.judge(placement{offset: offset}).correlation()
+	case anchored && overlaps(offset):
+		a.Source, a.Offset = Anchors, offset
+		a.refine(m)
+	default:
+		if anchored {
+			a.warnf("by its dates the log begins %.0f s from the recording, so they were ignored: check the clock and the time zone", math.Abs(offset))
+		}
+		return a, a.correlate(m)
 	}
 	return a, nil
+}
+
+// correlate aligns with nothing to go by but the activity.
+func (a *Alignment) correlate(m *matcher) error {
+	matches := m.search()
+	if len(matches) == 0 || matches[0].lead(nil) < significant {
+		return errors.New("the power does not follow what the app did at any offset: check that the log is of this run, and " + cure)
+	}
+	best := matches[0]
+	a.Source, a.Offset, a.Drift, a.Margin, a.Correlation = Correlation, best.offset, best.drift, best.margin, best.correlation()
+	if len(matches) == 1 {
+		return nil
+	}
+	rival := matches[1]
+	lead, level := best.leadAt(rival)
+	a.Correlation, a.Rival = best.levels[level].r, rival.levels[level].r
+	switch {
+	case lead < bareLead:
+		return fmt.Errorf("the recording fits the log as well at %.4f s as at %.4f s: %s, or record a run with pauses of uneven length",
+			best.offset, rival.offset, cure)
+	case lead < clearLead:
+		a.warnf("the recording fits the log nearly as well at %.4f s as at %.4f s, which was taken: %s", rival.offset, best.offset, cure)
+	}
+	return nil
+}
+
+// refine corrects a guess, as far as the activity gives cause to.
+func (a *Alignment) refine(m *matcher) {
+	guess := a.Offset
+	asGiven := m.judge(placement{offset: guess})
+	a.Correlation = asGiven.correlation()
+	// Where the app repeats itself, many offsets fit. The nearest stands unless another is clearly better.
+	best := m.near(guess)
+	var far *match
+	for _, other := range m.search(guess) {
+		switch {
+		case other.lead(nil) < significant || other.lead(best) < clearLead:
+		case a.Source == Anchors || math.Abs(other.offset-guess) <= max(reach, 2*m.period):
+			best = other
+		case far == nil:
+			far = other
+		}
+	}
+	if far != nil && far.lead(best) >= clearLead {
+		a.warnf("the recording fits the log far better at %.4f s than at --offset %g: correct it, or leave it out", far.offset, guess)
+		return
+	}
+	if best.lead(nil) < significant {
+		if len(m.sums) > 0 {
+			a.warnf("the power follows the app too little to check the alignment, which rests on the %s alone", a.Source)
+		}
+		return
+	}
+	a.Margin = best.margin
+	moved := max(math.Abs(best.offset-guess), math.Abs(best.offset-guess+best.drift*m.span))
+	if moved > best.margin && asGiven.lead(best) < bareLead {
+		a.Refined, a.Shift, a.Offset, a.Drift, a.Correlation = true, best.offset-guess, best.offset, best.drift, best.correlation()
+	} else {
+		a.Margin += moved
+	}
+}
+
+func (a *Alignment) warnf(format string, args ...any) {
+	a.Warnings = append(a.Warnings, fmt.Sprintf(format, args...))
 }
