@@ -41,8 +41,8 @@ type Log struct {
 	Times []float64
 	// Joules is the energy used up to each edge, from 0 at the first. Noise and charging can make it fall.
 	Joules []float64
-	// Gaps are the samples for which nothing was measured, in order. Their energy is a guess from their neighbours,
-	// and must not be fitted.
+	// Gaps are the samples in which nothing was measured, or the phone was charging, in order. Their energy is at best
+	// a guess from the sample before, and must not be fitted.
 	Gaps []Interval
 	// Source says how the file was read, such as `Monsoon CSV, "Main Avg Power (mW)"`.
 	Source   string
