@@ -50,6 +50,18 @@ var commands = table{
 		"offload", "APP...", "Show which methods could run on a server, and the state that they need", forMany(offloadCommand),
 		[]string{"app.apk --format html -o offload.html"},
 	},
+	{
+		"energy cases", "APP... [-- COMMAND...]", "Make variants of an app that leave out some of its work, to fit a model to", energyCasesCommand,
+		[]string{"app.apk --app-only -o cases", "program.zip -- dalvikvm '-Ddexwright.dir={dir}' -cp '{app}' Main"},
+	},
+	{
+		"energy fit", "DIR [-- COMMAND...]", "Fit the energy or CPU time of each operation to the measured cases", energyFitCommand,
+		[]string{"cases --measurements meter.csv", "cases -- dalvikvm '-Ddexwright.dir={dir}' -cp '{app}' Main"},
+	},
+	{
+		"energy estimate", "INSTRUMENTED DIR...", "Estimate a run's energy or CPU time from its counts and such a model", energyEstimateCommand,
+		[]string{"app-instrumented.apk recordings --model model.json", "new.apk new --model model.json --diff-app old.apk --diff old --budget '5%'"},
+	},
 	{"completion", "bash|zsh|fish|powershell", "Print a script that completes these commands in a shell", completionCommand, []string{"bash"}},
 	{"version", "", "Show the version", versionCommand, []string{""}},
 }
