@@ -39,6 +39,9 @@ var sections = []section{
 	{"traces", "Traces of the workloads", (*bench).traces},
 	{"jni", "CPU time of analysing a library, beside llvm-objdump's of printing it", (*bench).jni},
 	{"offload", "CPU time of finding offloadable methods, beside Androguard's and Soot's call graphs", (*bench).offload},
+	{"outliers", "Seeded collections and thread switches that energy attribute flags, with time as its measure", (*bench).outliers},
+	{"ranking", "The costliest methods by energy attribute, with time as its measure", (*bench).ranking},
+	{"attribute", "Attributing a simulated log of ten minutes at 5 kHz, beside only decoding the trace", (*bench).attribute},
 }
 
 // A bench holds the settings of one run.

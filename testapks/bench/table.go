@@ -24,6 +24,10 @@ const (
 	jniPeakTarget     = 1e9
 	androguardTarget  = 1.0 / 50
 	offloadPeakTarget = 1e9
+
+	falseOutlierTarget  = 0.02
+	attributeTarget     = 3 // times decoding
+	attributePeakTarget = 1e9
 )
 
 // A table is the result of one section.
@@ -45,10 +49,14 @@ func (t *table) write(w io.Writer) error {
 }
 
 func verdict(figure, target float64, unit func(float64) string) string {
-	if figure <= target {
-		return "meets " + unit(target)
+	return met(figure <= target, unit(target))
+}
+
+func met(ok bool, target string) string {
+	if ok {
+		return "meets " + target
 	}
-	return "MISSES " + unit(target)
+	return "MISSES " + target
 }
 
 func ratio(r float64) string {
@@ -58,6 +66,7 @@ func ratio(r float64) string {
 	return fmt.Sprintf("%.2fx", r)
 }
 
+func share(s float64) string     { return fmt.Sprintf("%.2f%%", 100*s) }
 func seconds(s float64) string   { return fmt.Sprintf("%.3f s", s) }
 func megabytes(n float64) string { return fmt.Sprintf("%.2f MB", n/1e6) }
 func millions(n float64) string  { return fmt.Sprintf("%.1f M", n/1e6) }

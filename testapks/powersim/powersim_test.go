@@ -1,6 +1,8 @@
 package powersim
 
 import (
+	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os/exec"
@@ -54,5 +56,27 @@ func TestTheMeterIsNoisyButUnbiased(t *testing.T) {
 	want := math.Hypot(math.Hypot(noiseWatts, noiseShare*(watts+idleWatts)), wanderShare*watts)
 	if math.Abs(mean/(watts+idleWatts)-1) > 0.005 || math.Abs(math.Sqrt(variance)/want-1) > 0.1 {
 		t.Errorf("the meter read %.4f W with a deviation of %.4f, not %.4f and %.4f", mean, math.Sqrt(variance), watts+idleWatts, want)
+	}
+}
+
+func TestMarksFindEachKindOfMiss(t *testing.T) {
+	// Line n costs n joules. The report has the last two at 0, with no interval, and the others within a tenth.
+	s := Simulation{clock: clock{offset: 1}, lines: map[line]float64{}, calls: map[string]float64{"a": 6, "b": 3, "c": 1}, tails: 4}
+	var lines []string
+	for n := 1.0; n <= 20; n++ {
+		s.lines[line{"A.java", int(n)}] = n
+		if n <= 18 {
+			lines = append(lines, fmt.Sprintf(`{"file": "A.java", "line": %g, "instructions": {"joules": %g, "low": %g, "high": %g}}`, n, 1.05*n, 0.95*n, 1.15*n))
+		}
+	}
+	var r Report
+	err := json.Unmarshal([]byte(`{"alignment": {"offset_seconds": 1.5}, "lines": [`+strings.Join(lines, ",")+`], "apis": [
+		{"callee": "a", "active": {"joules": 7}, "tail": {"joules": 3}}, {"callee": "b", "active": {"joules": 2}}]}`), &r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Marks{CallError: 0.3, TailError: 0.25, TopTen: 8, Held: 0.9, HalfWidth: 0.1, LineError: 0.05, OffsetError: 0.5}
+	if diff := cmp.Diff(want, s.Mark(&r), cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+		t.Error(diff)
 	}
 }

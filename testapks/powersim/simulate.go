@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dexwright/dexwright/profile"
 )
@@ -37,11 +38,19 @@ type Simulation struct {
 }
 
 // Simulate plants costs on a trace. The seed picks the opcodes' costs, the meter's clock and the noise.
-func Simulate(t *Trace, seed uint64) (*Simulation, error) { return simulate(t, seed, seed) }
+func Simulate(t *Trace, seed uint64) (*Simulation, error) { return simulate(t, seed, seed, 0) }
 
-func simulate(t *Trace, phoneSeed, meterSeed uint64) (*Simulation, error) {
+// SimulateFor is Simulate with a meter that runs for at least some time.
+func SimulateFor(t *Trace, seed uint64, least time.Duration) (*Simulation, error) {
+	return simulate(t, seed, seed, least)
+}
+
+// Events returns the number of timestamps in the trace, less the few of exceptions.
+func (s *Simulation) Events() int { return s.probes }
+
+func simulate(t *Trace, phoneSeed, meterSeed uint64, least time.Duration) (*Simulation, error) {
 	costs, random := opcodeCosts(rand.New(rand.NewPCG(phoneSeed, 1))), rand.New(rand.NewPCG(meterSeed, 2))
-	s := &Simulation{trace: t, seed: phoneSeed, clock: newClock(random, t.Start(), t.end), lines: map[line]float64{}, calls: map[string]float64{}}
+	s := &Simulation{trace: t, seed: phoneSeed, clock: newClock(random, t.Start(), max(t.end, t.Start()+int64(least))), lines: map[line]float64{}, calls: map[string]float64{}}
 	for _, m := range t.profile.Methods {
 		for _, in := range m.Instructions {
 			if in.Count > 0 {

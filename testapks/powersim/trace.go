@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/profile"
@@ -80,6 +81,22 @@ func Open(app, recordings string) (*Trace, error) {
 
 // Start returns the moment at which the recording starts, which is that of its first anchor.
 func (t *Trace) Start() int64 { return t.profile.Processes[0].Anchors[0].Monotonic }
+
+// Duration returns the time from the start to the last event.
+func (t *Trace) Duration() time.Duration { return time.Duration(t.end - t.Start()) }
+
+// File returns the path of the recording.
+func (t *Trace) File() string { return t.profile.Recordings[0] }
+
+// Paths returns how many times a path ran.
+func (t *Trace) Paths() (runs int) {
+	for _, m := range t.profile.Methods {
+		for _, p := range m.Paths {
+			runs += int(p.Count)
+		}
+	}
+	return runs
+}
 
 // A span is a time on the phone, in nanoseconds.
 type span struct{ start, end int64 }
