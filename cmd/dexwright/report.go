@@ -74,8 +74,8 @@ func reportCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 	flags.StringVar(&j.before.Mapping, "diff-mapping", "", "the mapping `FILE` of that build")
 	return func(ctx context.Context, args []string) error {
 		j.format, j.after.App, j.after.Recordings = reportFormats[slices.Index(names, *format)], args[0], args[1:]
-		if ext := filepath.Ext(j.output); !flags.Changed("format") && slices.Contains(otherExtensions, ext) {
-			warn(j.output + " gets a text report: choose another kind with --format")
+		if err := checkOutput(flags, j.format.name, j.format.binary, j.output); err != nil {
+			return err
 		}
 		if err := j.check(); err != nil {
 			return err
@@ -84,10 +84,19 @@ func reportCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 	}
 }
 
+// checkOutput looks for a report that would go where it does not belong.
+func checkOutput(flags *pflag.FlagSet, format string, binary bool, output string) error {
+	if !flags.Changed("format") && slices.Contains(otherExtensions, filepath.Ext(output)) {
+		warn(output + " gets a text report: choose another kind with --format")
+	}
+	if binary && output == "" && term.IsTerminal(int(os.Stdout.Fd())) {
+		return usagef("--format %s is binary: name a file with -o", format)
+	}
+	return nil
+}
+
 func (j *reportJob) check() error {
 	switch diff := j.before.Recordings != nil; {
-	case j.format.binary && j.output == "" && term.IsTerminal(int(os.Stdout.Fd())):
-		return usagef("--format %s is binary: name a file with -o", j.format.name)
 	case diff && j.format.diff == nil:
 		return usagef("--diff needs --format text or json")
 	case !diff && j.before.App != "":

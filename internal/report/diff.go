@@ -137,18 +137,18 @@ func DiffText(w io.Writer, before *Baseline, after *coverage.Report, o Options) 
 		heading string
 		lines   func(*change) []int
 	}{{"lost", func(c *change) []int { return c.Lost }}, {"gained", func(c *change) []int { return c.Gained }}} {
-		writeTop(out, o, ranked(changes, func(c *change) int64 { return int64(len(list.lines(c))) }), []string{list.heading, "method, and its lines"},
+		WriteTop(out, o, ranked(changes, func(c *change) int64 { return int64(len(list.lines(c))) }), []string{list.heading, "method, and its lines"},
 			func(c *change) []string {
 				return []string{strconv.Itoa(len(list.lines(c))), name(c) + "  " + c.file.Name + ":" + lineRanges(c.file, list.lines(c))}
 			})
 	}
-	writeTop(out, o, ranked(changes, (*change).branchWeight), []string{"branches before", "after", "method"}, func(c *change) []string {
+	WriteTop(out, o, ranked(changes, (*change).branchWeight), []string{"branches before", "after", "method"}, func(c *change) []string {
 		return []string{c.Before.Branches.String(), c.After.Branches.String(), name(c)}
 	})
-	writeTop(out, o, ranked(changes, (*change).editWeight), []string{"code", "lines before", "after", "method"}, func(c *change) []string {
+	WriteTop(out, o, ranked(changes, (*change).editWeight), []string{"code", "lines before", "after", "method"}, func(c *change) []string {
 		return []string{c.Code, c.Before.lines(), c.After.lines(), name(c)}
 	})
-	writeTop(out, o, ranked(changes, (*change).workWeight), []string{"instructions run before", "after", "change", "method"}, func(c *change) []string {
+	WriteTop(out, o, ranked(changes, (*change).workWeight), []string{"instructions run before", "after", "change", "method"}, func(c *change) []string {
 		a, b := c.Before.work(), c.After.work()
 		return []string{words.Number(a), words.Number(b), signed(int64(b - a)), name(c)}
 	})

@@ -26,13 +26,13 @@ func writeSummary(out io.Writer, r *coverage.Report, o Options) {
 
 	packages := slices.Clone(r.Packages)
 	slices.SortStableFunc(packages, func(a, b *coverage.Package) int { return mostMissed(&a.Counters, &b.Counters) })
-	writeTop(out, o, packages, counterHeading("package"), func(p *coverage.Package) []string {
+	WriteTop(out, o, packages, counterHeading("package"), func(p *coverage.Package) []string {
 		return counterRow(&p.Counters, cmp.Or(coverage.Dotted(p.Name), "(default)"))
 	})
 
 	files := slices.DeleteFunc(slices.Collect(r.Files()), func(f *coverage.File) bool { return f.Counters.Lines.Missed == 0 })
 	slices.SortStableFunc(files, func(a, b *coverage.File) int { return mostMissed(&a.Counters, &b.Counters) })
-	writeTop(out, o, files, counterHeading("file, and the lines missed"), func(f *coverage.File) []string {
+	WriteTop(out, o, files, counterHeading("file, and the lines missed"), func(f *coverage.File) []string {
 		var missed []int
 		for _, line := range f.Lines {
 			if line.Count == 0 {

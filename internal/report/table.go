@@ -30,8 +30,8 @@ func writeTable(out io.Writer, rows [][]string) {
 	}
 }
 
-// writeTop writes a table of the first items, if there are any.
-func writeTop[T any](out io.Writer, o Options, items []T, heading []string, row func(T) []string) {
+// WriteTop writes a table of the first items, if there are any.
+func WriteTop[T any](out io.Writer, o Options, items []T, heading []string, row func(T) []string) {
 	if len(items) == 0 {
 		return
 	}

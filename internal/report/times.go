@@ -101,13 +101,13 @@ func writeTimes(out io.Writer, r *coverage.Report, o Options) error {
 	for m, timing := range t.methods {
 		timing.name = coverage.JavaName(r.Code(m).Original.Member)
 	}
-	writeTop(out, o, longestFirst(t.methods), []string{"self", "total", "longest", "calls", "method"}, func(t *timing) []string {
+	WriteTop(out, o, longestFirst(t.methods), []string{"self", "total", "longest", "calls", "method"}, func(t *timing) []string {
 		return []string{duration(t.self), duration(t.total), duration(t.longest), words.Number(t.calls), t.name}
 	})
 	for callee, timing := range t.callees {
 		timing.name = coverage.JavaName(r.Original(timeline.Callee(&profile.Event{Callee: callee})))
 	}
-	writeTop(out, o, longestFirst(t.callees), []string{"total", "longest", "calls", "API or native method"}, func(t *timing) []string {
+	WriteTop(out, o, longestFirst(t.callees), []string{"total", "longest", "calls", "API or native method"}, func(t *timing) []string {
 		return []string{duration(t.total), duration(t.longest), words.Number(t.calls), t.name}
 	})
 	return nil

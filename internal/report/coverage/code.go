@@ -1,6 +1,8 @@
 package coverage
 
 import (
+	"strings"
+
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/report/coverage/generated"
@@ -31,6 +33,12 @@ type Place struct {
 	File    string // as "A.java", or ""
 	Line    int    // or 0
 	Inlined bool
+}
+
+// Path returns what [File.Path] does for the place's file, whether or not any code that counts is in it.
+func (p Place) Path() string {
+	key := p.key()
+	return strings.TrimPrefix(key.pkg+"/"+key.name, "/")
 }
 
 // Code returns what is known of one of the profile's methods.

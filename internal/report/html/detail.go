@@ -25,6 +25,7 @@ type lineDetail struct {
 	Number int    `json:"number"`
 	Count  uint64 `json:"count"`
 	Heat   uint64 `json:"heat"`
+	Cost   *Cost  `json:"cost,omitempty"`
 	// Missed counts instructions.
 	Missed int `json:"missed,omitempty"`
 	// Branches has the counts of each decision.
@@ -77,8 +78,8 @@ func (s *site) detail(f *coverage.File) fileDetail {
 		d.Text = f.Source.Lines
 	}
 	for _, l := range f.Lines {
-		// Without text, the page has use for a line only to name its tests.
-		if f.Source != nil || len(l.Tests) > 0 {
+		// Without text, the page has use for a line only to name its tests or its cost.
+		if f.Source != nil || len(l.Tests) > 0 || s.costs.Lines[l] != nil {
 			d.Lines = append(d.Lines, s.line(l))
 		}
 	}
@@ -95,7 +96,7 @@ func (s *site) detail(f *coverage.File) fileDetail {
 }
 
 func (s *site) line(l *coverage.Line) lineDetail {
-	d := lineDetail{Number: l.Number, Count: l.Count, Heat: s.heat.lines[l], Missed: l.Instructions.Missed, Tests: l.Tests}
+	d := lineDetail{Number: l.Number, Count: l.Count, Heat: s.heat.lines[l], Cost: s.costs.Lines[l], Missed: l.Instructions.Missed, Tests: l.Tests}
 	for i, b := range l.Branches {
 		if i == 0 || b.Decision != l.Branches[i-1].Decision {
 			d.Branches = append(d.Branches, nil)

@@ -23,31 +23,34 @@ import (
 var assets embed.FS
 
 // scripts share one scope, and run in this order.
-var scripts = []string{"data.js", "table.js", "listing.js", "layout.js", "graph.js", "method.js", "pages.js"}
+var scripts = []string{"data.js", "table.js", "curve.js", "costs.js", "listing.js", "layout.js", "graph.js", "method.js", "pages.js"}
 
 // Write writes the page of a report, whose profile's code has been read. The title is usually the app's name.
 func Write(w io.Writer, r *coverage.Report, title string) error {
 	if r.Profile.Mode == profile.Calls {
 		return errors.New("an app in mode calls records no lines: use --format pprof or perfetto, or instrument it in another mode")
 	}
-	s := newSite(r, title)
-	lines := s.index.Counters
-	page := webpage.Page{
-		Title:   s.index.Title,
-		Summary: fmt.Sprintf("%s of %s ran.", words.Number(lines[0]), words.Count(lines[1], "line")),
-		Search:  "Search packages, classes and methods",
-		Legend:  `<i class="key covered"></i>covered <i class="key partial"></i>partly covered <i class="key missed"></i>missed`,
-		Keys:    "<kbd>n</kbd><kbd>p</kbd> missed code",
-		Assets:  assets, Scripts: scripts,
-		Pieces: []webpage.Piece{webpage.Value("index", s.index), {ID: "methods", Write: s.writeMethods}},
-	}
+	s := newSite(r, title, &Costs{})
+	page, lines := s.page(), s.index.Counters
+	page.Summary = fmt.Sprintf("%s of %s ran.", words.Number(lines[0]), words.Count(lines[1], "line"))
+	page.Legend = `<i class="key covered"></i>covered <i class="key partial"></i>partly covered <i class="key missed"></i>missed`
+	page.Keys = "<kbd>n</kbd><kbd>p</kbd> missed code"
 	if s.index.Counted {
 		page.Legend += ` <i class="key warm"></i>heat: instructions run`
+	}
+	return page.Write(w)
+}
+
+// page returns all of the page that does not depend on what its heat is.
+func (s *site) page() webpage.Page {
+	page := webpage.Page{
+		Title: s.index.Title, Search: "Search packages, classes and methods", Assets: assets, Scripts: scripts,
+		Pieces: []webpage.Piece{webpage.Value("index", s.index), {ID: "methods", Write: s.writeMethods}},
 	}
 	for i, files := range s.chunks {
 		page.Pieces = append(page.Pieces, webpage.Piece{ID: fmt.Sprint("chunk", i), Write: func(w io.Writer) error { return writeArray(w, files, s.detail) }})
 	}
-	return page.Write(w)
+	return page
 }
 
 // writeArray writes an element for each item, and holds only one of them at a time.

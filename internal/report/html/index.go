@@ -22,10 +22,11 @@ type measured struct {
 	// Counters has the covered and the total number of lines, branches, instructions and methods.
 	Counters [8]int `json:"counters"`
 	Heat     uint64 `json:"heat"`
+	Cost     *Cost  `json:"cost,omitempty"`
 }
 
-func measure(c *coverage.Counters, heat uint64) measured {
-	m := measured{Heat: heat}
+func measure(c *coverage.Counters, heat uint64, cost *Cost) measured {
+	m := measured{Heat: heat, Cost: cost}
 	for i, counter := range []coverage.Counter{c.Lines, c.Branches, c.Instructions, c.Methods} {
 		m.Counters[2*i], m.Counters[2*i+1] = counter.Covered, counter.Total()
 	}
@@ -42,6 +43,7 @@ type index struct {
 	Tests    []string     `json:"tests,omitempty"`
 	Packages []packageRow `json:"packages,omitempty"`
 	Hottest  []methodRow  `json:"hottest,omitempty"`
+	Costs    *Costs       `json:"costs,omitempty"`
 }
 
 type packageRow struct {
@@ -65,13 +67,15 @@ type methodRow struct {
 	Name  string `json:"name"`
 	Line  int    `json:"line"`
 	// Calls is -1 for a method that exists only inlined.
-	Calls int64 `json:"calls"`
+	Calls   int64    `json:"calls"`
+	Running [][2]int `json:"running,omitempty"`
 }
 
 // A site is a report, arranged for the page.
 type site struct {
 	*coverage.Report
 	heat    heat
+	costs   *Costs // empty unless they are the heat
 	index   index
 	classes []listedClass
 	chunks  [][]*coverage.File
@@ -83,17 +87,17 @@ type listedClass struct {
 	number int
 }
 
-func newSite(r *coverage.Report, title string) *site {
-	s := &site{Report: r, heat: instructionsRun(r)}
+func newSite(r *coverage.Report, title string, costs *Costs) *site {
+	s := &site{Report: r, heat: instructionsRun(r), costs: costs}
 	s.index = index{
-		measured: measure(&r.Counters, s.heat.total), Title: words.Printable(title), Summary: s.summary(),
+		measured: measure(&r.Counters, s.heat.total, costs.Total), Title: words.Printable(title), Summary: s.summary(),
 		Counted: r.Profile.Mode != profile.Coverage, Warnings: printable(slices.Concat(r.Profile.Warnings, r.Warnings)), Tests: printable(r.Tests),
 	}
 	chunkOf := s.divide()
 	for _, pkg := range r.Packages {
-		row := packageRow{measured: measure(&pkg.Counters, 0), Name: words.Printable(pkg.Name)}
+		row := packageRow{measured: measure(&pkg.Counters, 0, costs.Packages[pkg]), Name: words.Printable(pkg.Name)}
 		for _, c := range pkg.Classes {
-			class := classRow{measure(&c.Counters, 0), className(c), words.Printable(c.File.Name), chunkOf[c.File]}
+			class := classRow{measure(&c.Counters, 0, costs.Classes[c]), className(c), words.Printable(c.File.Name), chunkOf[c.File]}
 			for _, m := range c.Methods {
 				class.Heat += s.heat.methods[m]
 			}
@@ -169,8 +173,9 @@ func (s *site) writeMethods(w io.Writer) error {
 
 func (s *site) row(m *coverage.Method, class int) methodRow {
 	row := methodRow{
-		measured: measure(&m.Counters, s.heat.methods[m]), Class: class, Line: m.FirstLine(), Calls: -1,
-		Key: words.Printable(m.Member.Name + m.Member.Signature), Name: words.Printable(coverage.ShortName(m.Member)),
+		measured: measure(&m.Counters, s.heat.methods[m], s.costs.Methods[m]), Class: class, Line: m.FirstLine(), Calls: -1,
+		Running: s.costs.Running[m],
+		Key:     words.Printable(m.Member.Name + m.Member.Signature), Name: words.Printable(coverage.ShortName(m.Member)),
 	}
 	if m.Code != nil {
 		row.Calls = int64(m.Code.Probed.Calls)

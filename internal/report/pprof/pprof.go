@@ -25,10 +25,8 @@ type values [wallTime + 1]int64
 
 // Write writes a gzipped profile. The title is usually the app's name.
 func Write(w io.Writer, r *coverage.Report, title string) error {
-	b := &builder{
-		Report: r, out: newEncoder(w, words.Printable(title)), traced: r.Profile.Mode == profile.Trace || r.Profile.Mode == profile.Calls,
-		functions: map[function]uint64{}, locations: map[link]*location{},
-	}
+	b := newBuilder(w, r, title)
+	b.traced = r.Profile.Mode == profile.Trace || r.Profile.Mode == profile.Calls
 	b.out.sampleType("calls", "count")
 	b.out.sampleType("instructions", "count")
 	if b.traced {
@@ -55,6 +53,10 @@ type builder struct {
 	traced    bool
 	functions map[function]uint64
 	locations map[link]*location
+}
+
+func newBuilder(w io.Writer, r *coverage.Report, title string) *builder {
+	return &builder{Report: r, out: newEncoder(w, words.Printable(title)), functions: map[function]uint64{}, locations: map[link]*location{}}
 }
 
 type function struct {

@@ -1,20 +1,25 @@
-// The report's data. The Go types in index.go and detail.go describe each field.
+// The report's data. The Go types in index.go, detail.go and costs.go describe each field.
 
 /**
  * @typedef {number[]} Counters
- * @typedef {{counters: Counters, heat: number}} Measured
+ * @typedef {{counters: Counters, heat: number, cost?: Cost}} Measured
  * @typedef {Measured & {name: string, classes: Class[]}} Package
  * @typedef {Measured & {name: string, file: string, chunk: number, package: Package, number: number}} Class
- * @typedef {Measured & {key: string, name: string, line: number, calls: number, class: number}} Method
+ * @typedef {Measured & {key: string, name: string, line: number, calls: number, class: number, running?: number[][]}} Method
  * @typedef {Measured & {title: string, summary: string, counted: boolean, warnings?: string[], tests?: string[],
- *   packages?: Package[], hottest?: Method[]}} Index
- * @typedef {{number: number, count: number, heat: number, missed?: number, branches?: number[][], tests?: number[]}} Line
+ *   packages?: Package[], hottest?: Method[], costs?: Costs}} Index
+ * @typedef {{number: number, count: number, heat: number, cost?: Cost, missed?: number, branches?: number[][],
+ *   tests?: number[]}} Line
  * @typedef {{text?: string[], lines?: Line[], classes: Record<string, (Code|null)[]>}} SourceFile
  * @typedef {{from: number, to: number, kind: string, count: number}} Edge
  * @typedef {{id: number, count: number, from: string, to: string, spans: number[][]}} Path
  * @typedef {{at: number, line: number, file: string, class?: string}} Inlined
  * @typedef {{text: string[], steps: number[], lines: number[], counts?: number[], blocks: number[], edges?: number[][],
  *   paths?: Path[], morePaths?: number, inlined?: Inlined[], generated?: Record<number, string>, appName?: string}} Code
+ * @typedef {[number, number, number|null]} Cost
+ * @typedef {{name: string, note?: string, cost: Cost, figures?: number[], link?: Route}} CostRow
+ * @typedef {{title: string, heading: string, columns?: {name: string, symbol?: string}[], whole: number, rows: CostRow[]}} CostTable
+ * @typedef {{name: string, symbol: string, total: Cost, summary: string[], tables: CostTable[], curve?: number[][]}} Costs
  */
 
 /** The kinds of thing that Counters has a covered and a total number for, in its order. */

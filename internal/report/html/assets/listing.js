@@ -66,7 +66,8 @@ function listing(rows) {
 function lineDetail(line) {
   const facts = [!line.count ? "Never ran." : report.counted ? `Ran ${counted(line.count, "time")}.` : "Ran."];
   if (line.count && line.missed) facts.push(`${counted(line.missed, "instruction")} did not.`);
-  if (line.heat) facts.push(`Heat: ${percent(line.heat, report.heat)} of all instructions run.`);
+  if (line.cost) facts.push(costSentence(line.cost));
+  else if (line.heat && !report.costs) facts.push(`Heat: ${percent(line.heat, report.heat)} of all instructions run.`);
   const spell = (/** @type {number} */ count) => (report.counted ? number(count) : count ? "taken" : "missed");
   const tests = (line.tests ?? []).map((i) => el("li", {}, report.tests?.[i]));
   return el("div", { class: "detail" },
@@ -85,15 +86,17 @@ function sourceListing(file, first, last) {
   const pieces = colour(file.text ?? []);
   const lines = new Map((file.lines ?? []).map((line) => [line.number, line]));
   const numbers = indexesOf([first, last + 1]);
-  const hottest = numbers.reduce((most, n) => Math.max(most, lines.get(n)?.heat ?? 0), 0);
+  const heatOf = (/** @type {Line|undefined} */ line) => (report.costs ? valueOf(line) : line?.heat ?? 0);
+  const hottest = numbers.reduce((most, n) => Math.max(most, heatOf(lines.get(n))), 0);
   const rows = numbers.map((n) => {
     const line = lines.get(n);
     const branches = line?.branches?.flat() ?? [];
     const state = line ? stateOf(line.count, !line.missed && branches.every(Boolean)) : "";
     const anchor = el("a", { class: "at", href: href({ ...currentRoute(), line: n }), tabindex: !line && -1 }, String(n));
     const text = pieces[n - 1]?.map((piece) => (piece.kind ? el("span", { class: piece.kind }, piece.text) : piece.text));
+    if (report.costs) return costRow(n, anchor, line?.cost, heatOf(line) / hottest, text);
     return el("div", { class: "row " + state, id: "L" + n },
-      anchor, countCell(state, line?.count ?? 0, (line?.heat ?? 0) / hottest), branchCell(branches), el("code", {}, text),
+      anchor, countCell(state, line?.count ?? 0, heatOf(line) / hottest), branchCell(branches), el("code", {}, text),
       line?.tests && el("small", { class: "note" }, counted(line.tests.length, "test")));
   });
   const node = listing(rows);

@@ -138,6 +138,6 @@ async function methodPage(cls, key) {
     title: method.name,
     trail: [packageLink(cls.package), link({ class: cls.name }, simpleName(cls))],
     facts: [inFile, report.counted && code && counted(method.calls, "call"), code?.appName && "in the app: " + code.appName],
-    content: [tiles(method, 3), views.content],
+    content: [tiles(method, 3), powerCurve([method], "wide"), views.content],
   };
 }

@@ -11,6 +11,7 @@ const ownerName = (method) => dotted(classes[method.class].name);
  * @param {number} counters how many of the counters to show
  */
 function tiles(subject, counters) {
+  if (report.costs) return costTiles(subject);
   /** @type {(name: string, part: number, whole: number, kind: string, note: string) => HTMLElement} */
   const tile = (name, part, whole, kind, note) => el("div", { class: "panel tile" },
     el("span", {}, name), el("strong", {}, whole ? percent(part, whole) : "–"), bar(whole ? kind : "", part / whole), el("small", {}, note));
@@ -29,8 +30,8 @@ const overviewPage = () => ({
   content: [
     report.warnings && el("details", { class: "panel warnings", open: report.warnings.length <= 3 },
       el("summary", {}, counted(report.warnings.length, "warning")), el("ul", {}, report.warnings.map((text) => el("li", {}, text)))),
-    tiles(report, 4),
-    report.hottest && section("Hottest methods", methodTable(report.hottest, ownerName, 5)),
+    report.costs ? costOverview(report.costs)
+      : [tiles(report, 4), report.hottest && section("Hottest methods", methodTable(report.hottest, ownerName, 5))],
     section("Packages", packageTable(report.packages ?? [])),
   ],
 });
@@ -83,7 +84,8 @@ async function classPage(cls) {
     content: [
       tiles(cls, 4),
       section("Methods", methodTable(methods, undefined, 25)),
-      source ? section("Source", source.node) : [lineTable(file), section("Bytecode", classBytecode(methods, codes))],
+      besideCurve(methods, source ? section("Source", source.node)
+        : [report.costs ? lineCosts(file) : lineTable(file), section("Bytecode", classBytecode(methods, codes))]),
     ],
     shown() {
       const line = Number(currentRoute().line);
@@ -152,11 +154,12 @@ function pageFor(route) {
   return pkg ? packagePage(pkg) : missingPage("package", route.package);
 }
 
-const rowTargets = "tbody a, tbody button, .row:is(.covered, .partial, .missed) .at";
+const rowTargets = "tbody a, tbody button, .row:is(.covered, .partial, .missed, .charged) .at";
 // The first row of each run that is not wholly covered.
 const gapTargets = ".row:is(.partial, .missed):not(.missed + .missed) .at";
+const costlyTargets = ".row.costly .at";
 
 const ownKeys = {
-  n: () => moveFocus(gapTargets, 1),
-  p: () => moveFocus(gapTargets, -1),
+  n: () => moveFocus(report.costs ? costlyTargets : gapTargets, 1),
+  p: () => moveFocus(report.costs ? costlyTargets : gapTargets, -1),
 };

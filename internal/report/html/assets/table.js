@@ -35,16 +35,16 @@ const heatMeter = (heat, whole) =>
   el("span", { class: "meter", title: counted(heat, "instruction") + " ran" }, percent(heat, whole), bar("heat", heat / whole));
 
 /** @param {number} counters how many of the counters to show */
-const measureColumns = (counters) =>
-  [missedColumn, ...counterNames.slice(0, counters).map(counterColumn), ...(report.counted ? [heatColumn] : [])];
+const measureColumns = (counters) => report.costs ? costColumns(report.costs.total[0])
+  : [missedColumn, ...counterNames.slice(0, counters).map(counterColumn), ...(report.counted ? [heatColumn] : [])];
 
 /** @param {Package[]} rows */
 const packageTable = (rows) =>
-  table("packages", [nameColumn("Package", packageName, (p) => ({ package: p.name })), ...measureColumns(4)], rows);
+  table("packages", [nameColumn("Package", packageName, (p) => ({ package: p.name })), ...measureColumns(4)], costliestFirst(rows));
 
 /** @type {(rows: Class[], note?: (row: Class) => string, limit?: number) => HTMLElement} */
 const classTable = (rows, note, limit) =>
-  table("classes", [nameColumn("Class", simpleName, (c) => ({ class: c.name }), note), ...measureColumns(4)], rows, limit);
+  table("classes", [nameColumn("Class", simpleName, (c) => ({ class: c.name }), note), ...measureColumns(4)], costliestFirst(rows), limit);
 
 /** @type {Column<Method>} */
 const callsColumn = {
@@ -58,5 +58,5 @@ const callsColumn = {
 /** @type {(rows: Method[], note?: (row: Method) => string, limit?: number) => HTMLElement} */
 const methodTable = (rows, note, limit) => {
   const name = nameColumn("Method", (m) => m.name, methodRoute, note);
-  return table("methods", [name, ...(report.counted ? [callsColumn] : []), ...measureColumns(3)], rows, limit);
+  return table("methods", [name, ...(report.counted ? [callsColumn] : []), ...measureColumns(3)], costliestFirst(rows), limit);
 };
