@@ -6,7 +6,6 @@
 package align
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
@@ -68,8 +67,14 @@ const (
 	cure = "give --offset SECONDS, the log's time at which the recording starts"
 )
 
+// A Mismatch says that a recording and a log do not overlap, or that nothing tells where they do. It names the cure,
+// but not the log.
+type Mismatch struct{ error }
+
+func mismatchf(format string, args ...any) error { return Mismatch{fmt.Errorf(format, args...)} }
+
 // Find aligns a recording with a log. The activity may be nil, and then the anchors or the offset are taken as they
-// are. An error means that the two do not overlap, or that nothing tells where they do, and it names the cure.
+// are. An error is a Mismatch.
 func Find(log *power.Log, processes []profile.Process, activity *Activity, o Options) (*Alignment, error) {
 	a := &Alignment{clock: newClock(log, processes), Margin: math.Inf(1)}
 	if len(a.clock.sleeps) > 0 {
@@ -82,13 +87,13 @@ func Find(log *power.Log, processes []profile.Process, activity *Activity, o Opt
 	switch {
 	case o.Offset != nil:
 		if a.Source, a.Offset = Offset, *o.Offset; !overlaps(a.Offset) {
-			return nil, fmt.Errorf("at --offset %g the recording, which lasts %.4g s, is outside the log, which runs from %.4g to %.4g s",
+			return nil, mismatchf("at --offset %g the recording, which lasts %.4g s, is outside the log, which runs from %.4g to %.4g s",
 				a.Offset, span, log.Start(), log.End())
 		}
 		a.refine(m)
 	case anchored && !math.IsInf(margin, 1):
 		if a.Source, a.Offset, a.Margin = Anchors, offset, margin; !overlaps(offset) {
-			return nil, fmt.Errorf("by the phone's clock the recording lies at %.4g to %.4g s, and the log runs from %.4g to %.4g s: give the log of the same run",
+			return nil, mismatchf("by the phone's clock the recording lies at %.4g to %.4g s, and the log runs from %.4g to %.4g s: give the log of the same run",
 				offset, offset+span, log.Start(), log.End())
 		}
 		a.Correlation = m.judge(placement{offset: offset}).correlation()
@@ -108,7 +113,7 @@ func Find(log *power.Log, processes []profile.Process, activity *Activity, o Opt
 func (a *Alignment) correlate(m *matcher) error {
 	matches := m.search()
 	if len(matches) == 0 || matches[0].lead(nil) < significant {
-		return errors.New("the power does not follow what the app did at any offset: check that the log is of this run, and " + cure)
+		return mismatchf("the power does not follow what the app did at any offset: check that the log is of this run, and %s", cure)
 	}
 	best := matches[0]
 	a.Source, a.Offset, a.Drift, a.Margin, a.Correlation = Correlation, best.offset, best.drift, best.margin, best.correlation()
@@ -120,7 +125,7 @@ func (a *Alignment) correlate(m *matcher) error {
 	a.Correlation, a.Rival = best.levels[level].r, rival.levels[level].r
 	switch {
 	case lead < bareLead:
-		return fmt.Errorf("the recording fits the log as well at %.4f s as at %.4f s: %s, or record a run with pauses of uneven length",
+		return mismatchf("the recording fits the log as well at %.4f s as at %.4f s: %s, or record a run with pauses of uneven length",
 			best.offset, rival.offset, cure)
 	case lead < clearLead:
 		a.warnf("the recording fits the log nearly as well at %.4f s as at %.4f s, which was taken: %s", rival.offset, best.offset, cure)
