@@ -11,6 +11,7 @@ import (
 	"errors"
 
 	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/internal/energy/power"
 	"github.com/dexwright/dexwright/profile"
@@ -29,5 +30,48 @@ type Options struct {
 
 // Run attributes a log's energy to a trace. With a nil log, it attributes time.
 func Run(ctx context.Context, p *profile.Profile, log *power.Log, o Options) (*Result, error) {
-	return nil, errors.New("the estimator is not built yet")
+	components, err := o.Device.Lookup()
+	if err != nil {
+		return nil, err
+	}
+	t := newTrace(p, components)
+	if err := t.read(ctx); err != nil {
+		return nil, err
+	}
+	if len(t.tapes) == 0 {
+		return nil, errors.New("the recordings hold no events: use the app while it records, and check that --include takes the code that runs")
+	}
+	if class, _ := p.Methods[0].Definition(); class == nil {
+		if err := p.ReadCode(o.App); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.findUntimed(); err != nil {
+		return nil, err
+	}
+	r := &Result{}
+	r.judgeRecording(p, o.App)
+	if err := r.attribute(t, log, o); err != nil {
+		return nil, err
+	}
+	return r, ctx.Err()
+}
+
+func (r *Result) attribute(t *trace, log *power.Log, o Options) (err error) {
+	stalls := t.findStalls()
+	r.ledger = &ledger{methods: t.methods, table: newOpcodeTable(t)}
+	if r.ledger.times, err = t.fitTimes(r.ledger.table); err != nil {
+		return err
+	}
+	for path := range t.each(pathKind) {
+		r.Runs += path.runs
+	}
+	if log == nil {
+		r.Unit = Seconds
+		r.attributeTime(t, stalls, align.Start(t.profile.Processes))
+	} else {
+		r.Unit, err = Joules, r.attributeEnergy(t, stalls, log, o)
+	}
+	r.judgeGroups()
+	return err
 }

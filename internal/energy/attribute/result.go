@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/profile"
 )
 
@@ -22,6 +23,8 @@ type Result struct {
 	Unit   Unit
 	Totals Totals
 	Fit    Fit
+	// Alignment is nil for time.
+	Alignment *align.Alignment
 	// Methods has those that ran while the log did, in the app's order.
 	Methods []*profile.Method
 	// Groups has the cost of the opcodes that ran, the greatest total first.
@@ -36,8 +39,11 @@ type Result struct {
 	IdleWatts, ProbeCost Estimate
 	// Curve is empty for time.
 	Curve []Point
-	// Warnings say why the figures may be wrong, and Advice how to make them sharper.
+	// Warnings say why the figures may be wrong, and Advice how to make them sharper. Those of the profile, the log and
+	// the alignment are not repeated.
 	Warnings, Advice []string
+
+	ledger *ledger
 }
 
 // Totals split what was measured. The values of the others add up to Measured.
@@ -135,10 +141,3 @@ type Term struct {
 // Rest is the index that stands for what a method cost outside any known path. In mode calls, that is all but its
 // timed calls.
 const Rest = -1
-
-// Sum returns what some instructions cost together, with the calls that they make out of the app and the tails of
-// those. Intervals cannot be added, so ask for each line, method and class as a whole.
-func (r *Result) Sum(terms []Term) Estimate { return Estimate{} }
-
-// Value is the value of one instruction's [Result.Sum], and much quicker.
-func (r *Result) Value(m *profile.Method, index int) float64 { return 0 }

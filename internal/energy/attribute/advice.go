@@ -1,0 +1,84 @@
+package attribute
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/internal/energy/phone"
+	"github.com/dexwright/dexwright/profile"
+)
+
+func (r *Result) warnf(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *Result) advisef(format string, args ...any) {
+	r.Advice = append(r.Advice, fmt.Sprintf(format, args...))
+}
+
+// judgeRecording warns of what is wrong before anything is fitted.
+func (r *Result) judgeRecording(p *profile.Profile, app *apk.App) {
+	if slices.ContainsFunc(app.Parts(), func(part *apk.Part) bool { return part.Manifest != nil && part.Manifest.Debuggable }) {
+		r.warnf("the app is debuggable, so Android does not compile it ahead of time, and it costs more than it would: measure a release build")
+	}
+	if p.Mode == profile.Calls {
+		r.warnf("mode calls records no paths, so there are figures for methods and timed calls only, and a method's includes its waiting: " +
+			"instrument with --mode trace for lines")
+	}
+	if slices.ContainsFunc(p.Processes, func(p profile.Process) bool { return p.Dropped > 0 }) {
+		r.warnf("what the dropped events cost is missing from the figures: probe less of the app, with --include or --app-only")
+	}
+}
+
+// judgeGroups asks for more runs if much of the cost lies in opcodes that the data cannot tell apart.
+func (r *Result) judgeGroups() {
+	var names []string
+	var unsure, total float64
+	for _, g := range r.Groups {
+		if total += g.Count * g.Cost.Value; len(g.Ops) > 1 || !g.Cost.within(separable) {
+			names, unsure = append(names, g.Name), unsure+g.Count*g.Cost.Value
+		}
+	}
+	if unsure > total/4 {
+		r.advisef("%.0f%% of the instructions' cost is in opcodes that these runs cannot tell apart (most in %s): "+
+			"record more runs, which use the code in other proportions", 100*unsure/total, strings.Join(names[:min(len(names), 3)], "; "))
+	}
+}
+
+// judgeEnergy warns of a fit that should not be trusted.
+func (r *Result) judgeEnergy(m *metering, device *phone.Model) {
+	if r.Fit.Coverage < 0.99 {
+		r.warnf("the log covers %.0f%% of the recording, and the figures are for that part: keep the meter on from before the app starts until after it ends",
+			math.Floor(100*r.Fit.Coverage))
+	}
+	if r.Fit.HeldOutR2 < 0.5 {
+		r.warnf("the model predicts little of how the power varies (held-out R² %.2f): check the alignment, keep the screen and other apps steady, "+
+			"and let the app rest now and then", r.Fit.HeldOutR2)
+	}
+	if active := r.Totals.Measured - r.Totals.Idle.Value; r.Totals.Outliers.Value > active/4 && active > 0 {
+		r.warnf("outliers hold %.0f%% of the energy above idle: look for garbage collection, other apps, or a tail that the device file lacks",
+			100*r.Totals.Outliers.Value/active)
+	}
+	check := func(what string, figure float64, column int) {
+		if column >= 0 && figure > 0 && m.costs[column] > 0 && math.Abs(math.Log(m.costs[column]/figure)) > 4*known {
+			r.warnf("the device file gives %s as %.3g, but the log shows %.3g: calibrate again", what, figure, m.costs[column])
+		}
+	}
+	check("idle_watts", device.IdleWatts, m.idle)
+	for i, c := range device.Components {
+		check("tail_watts of "+c.Name, c.TailWatts, m.tails[i])
+	}
+	if len(r.APIs) > 0 && len(device.Components) == 0 && r.Totals.API.Value > r.Totals.Instructions.Value/10 {
+		r.advisef("no tail energy is counted for calls such as %s: give --device a file from dexwright energy calibrate", r.APIs[0].Callee)
+	}
+	if !r.IdleWatts.within(0.1) {
+		r.advisef("the idle power is uncertain: log some seconds before the app starts, or give it in the device file")
+	}
+	if len(m.windows) < 2*len(m.columns) {
+		r.advisef("%d windows are too few to find outliers among %d costs: record for %.0f s or more",
+			len(m.windows), len(m.columns), math.Ceil(r.Fit.WindowSeconds*float64(2*len(m.columns))))
+	}
+}

@@ -1,0 +1,95 @@
+package attribute
+
+import (
+	"github.com/dexwright/dexwright/internal/energy/align"
+)
+
+// isOutlier reports whether a window's excess is reported apart. A timed call may take any energy, so the excess of a
+// window that is mostly such calls is theirs.
+func (m *metering) isOutlier(w int) bool {
+	return m.odd[w] && m.windows[w].inside && m.share(w, m.calling[w]) < 0.5
+}
+
+// outliers returns the stalls that drew power, and the windows far above the model, with their total.
+func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
+	origin, total := align.Start(t.profile.Processes), m.newForm()
+	var outliers []Outlier
+	add := func(o Outlier, excess *form) {
+		if m.value(excess) > 0 {
+			o.Excess = m.estimate(excess)
+			outliers = append(outliers, o)
+			total.add(1, excess)
+		}
+	}
+	// The stalls in an odd window share its excess by time.
+	stalledIn := make([]float64, len(m.windows))
+	during := func(s stall) func(func(int, float64) bool) {
+		return overlaps(m.windows, s.tape.at(s.longest-1).end, s.tape.at(s.longest).end)
+	}
+	for _, s := range stalls {
+		for w, shared := range during(s) {
+			stalledIn[w] += shared
+		}
+	}
+	for _, s := range stalls {
+		excess := m.newForm()
+		for w, shared := range during(s) {
+			if !s.owner.waits {
+				excess.load[m.stalls] += shared
+			}
+			if m.isOutlier(w) && m.explains(w, stalledIn[w]) {
+				m.addResidual(excess, w, shared/stalledIn[w])
+			}
+		}
+		add(s.outlier(origin), excess)
+	}
+	for w := 0; w < len(m.windows); w++ {
+		first, excess := w, (*form)(nil)
+		for ; w < len(m.windows) && m.isOutlier(w) && !m.explains(w, stalledIn[w]); w++ {
+			if excess == nil {
+				excess = m.newForm()
+			}
+			m.addResidual(excess, w, 1)
+		}
+		if excess != nil {
+			add(m.locate(t, m.windows[first:w], origin), excess)
+		}
+	}
+	return outliers, m.estimate(total)
+}
+
+// explains reports whether stalls of so many seconds could have drawn a window's excess.
+func (m *metering) explains(w int, stalls float64) bool {
+	const mostWatts = 10 // of a phone
+	return stalls > 0 && m.residuals[w] <= mostWatts*stalls
+}
+
+// locate describes some odd windows by what ran in their highest sample.
+func (m *metering) locate(t *trace, windows []window, origin int64) Outlier {
+	from, to := windows[0].from, windows[len(windows)-1].to
+	o := Outlier{Path: -1, Index: Rest, Start: seconds(from - origin), Seconds: seconds(to - from)}
+	times, joules := m.log.Times, m.log.Joules
+	watts := func(i int) float64 { return (joules[i+1] - joules[i]) / (times[i+1] - times[i]) }
+	peak := windows[0].first
+	for _, w := range windows {
+		for i := w.first; i < w.last; i++ {
+			if watts(i) > watts(peak) {
+				peak = i
+			}
+		}
+	}
+	moment := m.toLog.traceTime((times[peak]+times[peak+1])/2, span{from, to})
+	for _, tape := range t.tapes {
+		s := tape.find(moment)
+		if s == nil {
+			continue
+		}
+		if running := t.owners[s.owner&^stalled]; (running.kind == pathKind || running.kind == restKind) && !running.waits {
+			if o.PID, o.TID, o.Method, o.Index = tape.pid, tape.tid, running.method.Method, running.cause(); running.path != nil {
+				o.Path = running.path.ID
+			}
+			break
+		}
+	}
+	return o
+}

@@ -1,0 +1,393 @@
+package attribute
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// A column is one cost to be fitted, and what is known of it beforehand: its logarithm is normal, about that of guess.
+// So it is never negative.
+type column struct {
+	guess, spread float64
+	// An opcode's guess and spread are those of the mean of all opcodes. Its family lies about that mean, and it lies
+	// about its family, each by as much as the data suggest.
+	opcode bool
+	family int
+}
+
+// The spreads of a cost of which nothing is known, and of one that the device file gives.
+const (
+	vague = 2
+	known = 0.03
+)
+
+// Before the data are seen, the logarithms of opcodes are taken to lie this far from their family's, and those of
+// families from the mean, each give or take a factor of e to the hyperSpread.
+const (
+	opcodeSpread = 0.5
+	familySpread = 0.8
+	hyperSpread  = 0.4
+)
+
+// evidence is all that the rows of a weighted regression say about its coefficients.
+type evidence struct {
+	gram    *mat.SymDense // X'WX
+	moments []float64     // X'Wy
+	squares float64       // y'Wy
+	// rows is how many independent rows they are worth.
+	rows float64
+}
+
+func newEvidence(x *mat.Dense, y, weights []float64) evidence {
+	_, columns := x.Dims()
+	e := evidence{gram: mat.NewSymDense(columns, nil), moments: make([]float64, columns)}
+	gram := e.gram.RawSymmetric()
+	for i, w := range weights {
+		if w == 0 {
+			continue
+		}
+		row := x.RawRowView(i)
+		for j, v := range row {
+			if v != 0 {
+				floats.AddScaled(gram.Data[j*gram.Stride+j:][:columns-j], w*v, row[j:])
+				e.moments[j] += w * v * y[i]
+			}
+		}
+		e.squares, e.rows = e.squares+w*y[i]*y[i], e.rows+1
+	}
+	return e
+}
+
+func (e *evidence) add(other evidence) {
+	e.gram.AddSym(e.gram, other.gram)
+	floats.Add(e.moments, other.moments)
+	e.squares, e.rows = e.squares+other.squares, e.rows+other.rows
+}
+
+// discount counts so many rows as one, and their noise as greater by some factor than the residuals show.
+func (e *evidence) discount(rows, noise float64) {
+	e.gram.ScaleSym(1/(rows*noise), e.gram)
+	floats.Scale(1/(rows*noise), e.moments)
+	e.squares, e.rows = e.squares/(rows*noise), e.rows/(rows*noise)
+}
+
+// of returns the evidence on some of the columns, when the others cost nothing.
+func (e evidence) of(columns []int) evidence {
+	part := evidence{gram: &mat.SymDense{}, squares: e.squares, rows: e.rows}
+	part.gram.SubsetSym(e.gram, columns)
+	for _, j := range columns {
+		part.moments = append(part.moments, e.moments[j])
+	}
+	return part
+}
+
+// A chain draws costs from their posterior, by the Metropolis rule. Where opcodes always run together, least squares
+// has no one answer: the draws then range over every split that fits, and the intervals show it.
+type chain struct {
+	evidence
+	columns []column
+	random  *rand.Rand
+
+	costs, logs []float64
+	// gradient is X'W(Xb − y), misfit the weighted sum of squared residuals, and noise their variance.
+	gradient      []float64
+	misfit, noise float64
+	// within and between are the variances of logarithms in a family and among families.
+	within, between float64
+	sizes           []float64 // of each family
+	// penalty is minus the log of the prior's density.
+	penalty float64
+	// moves are directions in which the posterior is about independent, each a standard deviation long.
+	moves            []move
+	trial, trialLogs []float64
+	sums             []float64
+}
+
+type move struct {
+	step, pull []float64 // pull is the gram times step
+	curvature  float64
+}
+
+var errSingular = errors.New("the costs cannot be fitted: the log or the trace holds numbers of wildly different sizes")
+
+func newChain(e evidence, columns []column) *chain {
+	n := len(columns)
+	c := &chain{
+		evidence: e, columns: columns, random: rand.New(rand.NewPCG(3, 4)), noise: 1,
+		within: opcodeSpread * opcodeSpread, between: familySpread * familySpread,
+		costs: make([]float64, n), logs: make([]float64, n), gradient: make([]float64, n),
+		trial: make([]float64, n), trialLogs: make([]float64, n), sizes: make([]float64, len(families)), sums: make([]float64, len(families)),
+	}
+	for j, column := range columns {
+		if c.costs[j] = column.guess; column.opcode {
+			c.sizes[column.family]++
+		}
+	}
+	c.refresh()
+	return c
+}
+
+// refresh works out all that follows from the costs.
+func (c *chain) refresh() {
+	c.misfit = c.squares
+	for j, cost := range c.costs {
+		c.logs[j], c.gradient[j] = math.Log(cost/c.columns[j].guess), -c.moments[j]
+		for k, other := range c.costs {
+			c.gradient[j] += c.gram.At(j, k) * other
+		}
+		c.misfit += cost * (c.gradient[j] - c.moments[j])
+	}
+	c.penalty = c.prior(c.logs)
+}
+
+// prior returns minus the log of the prior density of some costs, given their logarithms relative to the guesses. It
+// leaves out what depends on the spreads alone.
+func (c *chain) prior(logs []float64) float64 {
+	clear(c.sums)
+	var squares, scatter, jacobian float64
+	for j, l := range logs {
+		if column := &c.columns[j]; column.opcode {
+			c.sums[column.family] += l
+			scatter += l * l
+		} else {
+			squares += l * l / (column.spread * column.spread)
+		}
+		jacobian += l
+	}
+	weights, weighted := 1.0/(vague*vague), 0.0
+	for f, size := range c.sizes {
+		if size > 0 {
+			mean, weight := c.sums[f]/size, 1/(c.between+c.within/size)
+			scatter -= size * mean * mean
+			squares, weights, weighted = squares+weight*mean*mean, weights+weight, weighted+weight*mean
+		}
+	}
+	return (squares+scatter/c.within-weighted*weighted/weights)/2 + jacobian
+}
+
+// spreadPrior is the rest of the prior: the part that depends on the spreads alone.
+func (c *chain) spreadPrior() float64 {
+	logDeterminant, weights := 0.0, 1.0/(vague*vague)
+	for _, size := range c.sizes {
+		if size > 0 {
+			logDeterminant += (size-1)*math.Log(c.within) + math.Log(c.between+c.within/size)
+			weights += 1 / (c.between + c.within/size)
+		}
+	}
+	within := math.Log(math.Sqrt(c.within)/opcodeSpread) / hyperSpread
+	between := math.Log(math.Sqrt(c.between)/familySpread) / hyperSpread
+	return (logDeterminant + math.Log(weights) + within*within + between*between) / 2
+}
+
+// priorPrecision returns the inverse of the prior covariance of the logarithms.
+func (c *chain) priorPrecision() *mat.SymDense {
+	weights, total := make([]float64, len(c.sizes)), 1.0/(vague*vague)
+	for f, size := range c.sizes {
+		if size > 0 {
+			weights[f] = 1 / (c.between + c.within/size)
+			total += weights[f]
+		}
+	}
+	precision := mat.NewSymDense(len(c.columns), nil)
+	for j, a := range c.columns {
+		if !a.opcode {
+			precision.SetSym(j, j, 1/(a.spread*a.spread))
+			continue
+		}
+		size := c.sizes[a.family]
+		for k, b := range c.columns[:j+1] {
+			if !b.opcode {
+				continue
+			}
+			value := -weights[a.family] / size * weights[b.family] / c.sizes[b.family] / total
+			if a.family == b.family {
+				value += weights[a.family]/(size*size) - 1/(size*c.within)
+			}
+			if j == k {
+				value += 1 / c.within
+			}
+			precision.SetSym(k, j, value)
+		}
+	}
+	return precision
+}
+
+// curvature factorises the posterior's precision near some costs, for changes relative to those.
+func (c *chain) curvature(near []float64) (*mat.Cholesky, error) {
+	precision := c.priorPrecision()
+	for j := range near {
+		for k := j; k < len(near); k++ {
+			precision.SetSym(j, k, precision.At(j, k)+c.gram.At(j, k)*near[j]*near[k]/c.noise)
+		}
+		precision.SetSym(j, j, precision.At(j, j)*(1+1e-12))
+	}
+	var factors mat.Cholesky
+	if !factors.Factorize(precision) {
+		return nil, errSingular
+	}
+	return &factors, nil
+}
+
+// climb goes to the most likely logarithms by the Gauss-Newton method. The noise follows the misfit down, so that the
+// prior guides the early steps.
+func (c *chain) climb() error {
+	n, precision := len(c.costs), c.priorPrecision()
+	slope, step := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
+	for range 200 {
+		c.noise = (max(c.misfit, 0) + noiseRows) / (c.rows + noiseRows)
+		factors, err := c.curvature(c.costs)
+		if err != nil {
+			return err
+		}
+		slope.MulVec(precision, mat.NewVecDense(n, c.logs))
+		for j, cost := range c.costs {
+			slope.SetVec(j, -slope.AtVec(j)-c.gradient[j]*cost/c.noise)
+		}
+		// The only error is a warning of ill condition, and the next step mends this one.
+		_ = factors.SolveVecTo(step, slope)
+		// The step is taken on the costs themselves, in which the rows are linear. None more than halves or triples.
+		length, moved := 1.0, 0.0
+		for _, s := range step.RawVector().Data {
+			length, moved = min(length, 1/max(-2*s, s/2, 1)), max(moved, math.Abs(s))
+		}
+		for j := range c.costs {
+			c.costs[j] *= 1 + 0.8*length*step.AtVec(j)
+		}
+		if c.refresh(); moved < 0.003 {
+			break
+		}
+	}
+	return nil
+}
+
+// doubts returns about the standard deviation of each cost, as a share of it.
+func (c *chain) doubts() ([]float64, error) {
+	if err := c.climb(); err != nil {
+		return nil, err
+	}
+	factors, err := c.curvature(c.costs)
+	if err != nil {
+		return nil, err
+	}
+	var covariance mat.SymDense
+	_ = factors.InverseTo(&covariance) // as in climb
+	doubts := make([]float64, len(c.costs))
+	for j := range doubts {
+		doubts[j] = math.Sqrt(covariance.At(j, j))
+	}
+	return doubts, nil
+}
+
+// noiseRows is how many rows the belief is worth that the weights are one over the variances.
+const noiseRows = 2
+
+// aim chooses the moves for the neighbourhood of some costs.
+func (c *chain) aim(near []float64) error {
+	factors, err := c.curvature(near)
+	if err != nil {
+		return err
+	}
+	var root, inverse mat.TriDense
+	factors.UTo(&root)
+	// Any directions will do, so one that is ill conditioned does no harm.
+	_ = inverse.InverseTri(&root)
+	n := len(near)
+	c.moves = c.moves[:0]
+	for k := range n {
+		m := move{step: make([]float64, k+1), pull: make([]float64, n)}
+		for j := range m.step {
+			m.step[j] = inverse.At(j, k) * near[j]
+			for i := range m.pull {
+				m.pull[i] += c.gram.At(i, j) * m.step[j]
+			}
+		}
+		m.curvature = dot(m.step, m.pull)
+		c.moves = append(c.moves, m)
+	}
+	return nil
+}
+
+// sweep tries each move once, and then draws the noise and the spreads.
+func (c *chain) sweep() {
+	for _, m := range c.moves {
+		c.try(m, c.random.NormFloat64()*(0.5+2*c.random.Float64()))
+	}
+	// The cube approximates a chi-squared draw (Wilson and Hilferty).
+	freedom := c.rows + noiseRows
+	v := 2 / (9 * freedom)
+	c.noise = (max(c.misfit, 0) + noiseRows) / (freedom * math.Pow(max(1-v+c.random.NormFloat64()*math.Sqrt(v), 0.1), 3))
+
+	within, between, before := c.within, c.between, c.penalty+c.spreadPrior()
+	c.within, c.between = within*math.Exp(0.3*c.random.NormFloat64()), between*math.Exp(0.6*c.random.NormFloat64())
+	if penalty := c.prior(c.logs); penalty+c.spreadPrior()-before < c.random.ExpFloat64() {
+		c.penalty = penalty
+	} else {
+		c.within, c.between = within, between
+	}
+}
+
+func (c *chain) try(m move, length float64) {
+	copy(c.trialLogs, c.logs)
+	for j, s := range m.step {
+		if c.trial[j] = c.costs[j] + length*s; c.trial[j] <= 0 {
+			return
+		}
+	}
+	for j := range m.step {
+		c.trialLogs[j] = math.Log(c.trial[j] / c.columns[j].guess)
+	}
+	worse, penalty := length*(2*dot(m.step, c.gradient)+length*m.curvature), c.prior(c.trialLogs)
+	if worse/(2*c.noise)+penalty-c.penalty < c.random.ExpFloat64() {
+		copy(c.costs, c.trial[:len(m.step)])
+		c.logs, c.trialLogs = c.trialLogs, c.logs
+		floats.AddScaled(c.gradient, length, m.pull)
+		c.misfit, c.penalty = c.misfit+worse, penalty
+	}
+}
+
+// drawCount is how many draws are kept.
+const drawCount = 400
+
+// draw returns drawCount draws of each cost, so many sweeps apart.
+func (c *chain) draw(apart int) ([][]float64, error) {
+	if err := c.climb(); err != nil {
+		return nil, err
+	}
+	near := append([]float64(nil), c.costs...)
+	for range 3 {
+		if err := c.aim(near); err != nil {
+			return nil, err
+		}
+		clear(near)
+		sweeps := drawCount * apart / 8
+		for range sweeps {
+			c.sweep()
+			floats.AddScaled(near, 1/float64(sweeps), c.costs)
+		}
+	}
+	if err := c.aim(near); err != nil {
+		return nil, err
+	}
+	draws := make([][]float64, len(c.costs))
+	for range drawCount {
+		for range apart {
+			c.sweep()
+		}
+		for j, cost := range c.costs {
+			draws[j] = append(draws[j], cost)
+		}
+	}
+	return draws, nil
+}
+
+// dot is over the length of a, and b may be longer.
+func dot(a, b []float64) (sum float64) {
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}

@@ -1,0 +1,255 @@
+package attribute
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"sort"
+
+	"github.com/dexwright/dexwright/internal/energy/phone"
+	"github.com/dexwright/dexwright/profile"
+)
+
+// A segment is the time between two events of a thread. It begins where the one before it ends.
+type segment struct {
+	end int64
+	// owner is an index into the trace's owners, perhaps with the bit stalled.
+	owner uint32
+	// share is the part of one run of its owner that the segment holds.
+	share float32
+}
+
+// stalled marks the segment that holds most of a stall.
+const stalled = 1 << 31
+
+// A tape grows by chunks, so that it is never copied.
+const (
+	chunkBits = 14
+	chunkSize = 1 << chunkBits
+)
+
+// A tape is all the time of one thread. Its first segment is outside probed code, and has no beginning.
+type tape struct {
+	pid, tid int
+	chunks   [][]segment
+	length   int
+	// frames are those of the invocations under way, while the tape is recorded.
+	frames []frame
+	// broken says that events are missing from here on.
+	broken bool
+}
+
+func (t *tape) at(i int) *segment { return &t.chunks[i>>chunkBits][i&(chunkSize-1)] }
+
+func (t *tape) start() int64 { return t.at(0).end }
+
+func (t *tape) end() int64 { return t.at(t.length - 1).end }
+
+func (t *tape) add(end int64, owner uint32) int {
+	if t.length&(chunkSize-1) == 0 {
+		// Most threads do little, so the first chunk starts small.
+		t.chunks = append(t.chunks, make([]segment, 0, min(t.length+8, chunkSize)))
+	}
+	last := &t.chunks[len(t.chunks)-1]
+	*last = append(*last, segment{end: end, owner: owner})
+	t.length++
+	return t.length - 1
+}
+
+// find returns the segment that holds a moment, or nil.
+func (t *tape) find(moment int64) *segment {
+	if i := sort.Search(t.length, func(i int) bool { return t.at(i).end > moment }); i < t.length {
+		return t.at(i)
+	}
+	return nil
+}
+
+// A frame is an invocation that has not ended.
+type frame struct {
+	method *method // nil until its first event
+	// entry is the segment that ends when the invocation starts, or -1 once that time is known.
+	entry int
+	// pending has the segments of the path under way. Which path it is shows only when it ends.
+	pending []int
+}
+
+// A run is one passage through a path.
+type run struct {
+	owner      *owner
+	tape       *tape
+	longest    int // its longest segment
+	start, end int64
+	self       int64 // its time without that of the calls that it encloses
+}
+
+// A call is one timed call.
+type call struct {
+	site       *owner
+	start, end int64
+}
+
+// A trace is a recording's events, each thread's as a tape of 16 bytes an event.
+type trace struct {
+	profile    *profile.Profile
+	components phone.Lookup
+	tapes      []*tape
+	owners     []*owner
+	methods    map[*profile.Method]*method
+	// slow has the runs that are long enough to be stalls.
+	slow []run
+	// calls has those that use a component, or are long enough for a meter to resolve.
+	calls []call
+
+	threads map[[2]int]*tape
+	current *tape
+	random  *rand.PCG
+}
+
+// shortestMeasured is the length, in nanoseconds, from which a call may get windows of its own.
+const shortestMeasured = 500_000
+
+func newTrace(p *profile.Profile, components phone.Lookup) *trace {
+	return &trace{
+		profile: p, components: components, owners: []*owner{outsideID: {kind: outside}, lostID: {kind: lost, id: lostID}},
+		methods: map[*profile.Method]*method{}, threads: map[[2]int]*tape{}, random: rand.NewPCG(1, 2),
+	}
+}
+
+func (t *trace) read(ctx context.Context) error {
+	events := 0
+	return t.profile.Events(func(e *profile.Event) error {
+		if events++; events&0xffff == 1 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		return t.record(e)
+	})
+}
+
+// record adds an event to its thread's tape. Events come as they end, so the start of an invocation is filled in later.
+func (t *trace) record(e *profile.Event) error {
+	tape := t.tapeOf(e)
+	for len(tape.frames) <= e.Depth {
+		tape.open(e.Start)
+	}
+	f := &tape.frames[e.Depth]
+	if f.method == nil {
+		f.method = t.method(e.Method)
+	}
+	switch e.Kind {
+	case profile.APICall:
+		t.endCall(tape, f, e)
+	case profile.PathRun:
+		path, err := f.method.path(e.Path)
+		if err != nil {
+			return err
+		}
+		tape.enter(f, e.Start)
+		f.pending = append(f.pending, tape.add(e.End, outsideID))
+		t.endRun(tape, f, path, e)
+	case profile.Invocation:
+		tape.enter(f, e.Start)
+		if e.End > tape.end() {
+			f.pending = append(f.pending, tape.add(e.End, outsideID))
+		}
+		if len(f.pending) > 0 {
+			tape.settle(f.pending, f.method.rest)
+		}
+		tape.frames, tape.broken = tape.frames[:e.Depth], e.Unfinished
+	}
+	return nil
+}
+
+func (t *trace) tapeOf(e *profile.Event) *tape {
+	found := t.current
+	if found == nil || found.tid != e.TID || found.pid != e.PID {
+		found = t.threads[[2]int{e.PID, e.TID}]
+	}
+	// Time goes back when another recording has the same ids.
+	if found == nil || len(found.frames) == 0 && e.Start < found.end() {
+		found = &tape{pid: e.PID, tid: e.TID}
+		t.tapes, t.threads[[2]int{e.PID, e.TID}] = append(t.tapes, found), found
+	}
+	t.current = found
+	return found
+}
+
+// open begins a frame, no later than the given time.
+func (t *tape) open(latest int64) {
+	depth, owner := len(t.frames), uint32(outsideID)
+	if t.broken && depth == 0 {
+		owner = lostID
+	}
+	entry := t.add(latest, owner)
+	if depth > 0 {
+		t.frames[depth-1].pending = append(t.frames[depth-1].pending, entry)
+	}
+	var spare []int
+	if depth < cap(t.frames) {
+		spare = t.frames[:depth+1][depth].pending[:0]
+	}
+	t.frames = append(t.frames, frame{entry: entry, pending: spare})
+}
+
+// enter notes when a frame began, unless that is known.
+func (t *tape) enter(f *frame, start int64) {
+	if f.entry >= 0 {
+		t.at(f.entry).end, f.entry = start, -1
+	}
+}
+
+// settle gives the segments of one run to their owner. It returns their time, and the longest of them.
+func (t *tape) settle(segments []int, o *owner) (self int64, longest int) {
+	most := int64(-1)
+	for _, i := range segments {
+		s := t.at(i)
+		length := s.end - t.at(i-1).end
+		if self += length; length > most {
+			most, longest = length, i
+		}
+		s.owner, s.share = o.id, float32(length)
+	}
+	for _, i := range segments {
+		if s := t.at(i); self > 0 {
+			s.share /= float32(self)
+		} else {
+			s.share = 1 / float32(len(segments))
+		}
+	}
+	o.runs, o.events, o.nanos = o.runs+1, o.events+uint64(len(segments)), o.nanos+self
+	return self, longest
+}
+
+func (t *trace) endRun(tape *tape, f *frame, path *owner, e *profile.Event) {
+	self, longest := tape.settle(f.pending, path)
+	f.pending = f.pending[:0]
+	if self > shortestStall {
+		t.slow = append(t.slow, run{path, tape, longest, e.Start, e.End, self})
+	}
+	if len(path.sample) < sampleSize {
+		path.sample = append(path.sample, float32(self))
+	} else if i := (t.random.Uint64() >> 32) * min(path.runs, math.MaxUint32) >> 32; i < sampleSize {
+		path.sample[i] = float32(self)
+	}
+}
+
+func (t *trace) endCall(tape *tape, f *frame, e *profile.Event) {
+	site := t.site(f.method, e)
+	first := len(f.pending)
+	if tape.end() <= e.Start {
+		f.pending = append(f.pending, tape.add(e.Start, outsideID))
+		first++
+	} else {
+		// The call has called back into the app, so its start lies within a segment. That goes to whichever has more of it.
+		for ; first > 0; first-- {
+			if i := f.pending[first-1]; tape.at(i).end-e.Start <= e.Start-tape.at(i-1).end || first == 1 && f.entry >= 0 {
+				break
+			}
+		}
+	}
+	f.pending = append(f.pending, tape.add(e.End, outsideID))
+	tape.settle(f.pending[first:], site)
+	f.pending = f.pending[:first]
+	if site.component >= 0 || e.End-e.Start >= shortestMeasured {
+		t.calls = append(t.calls, call{site, e.Start, e.End})
+	}
+}
