@@ -13,6 +13,8 @@ type Element struct {
 	Name     string
 	Attrs    []Attr
 	Children []Element
+	// Text is the first text directly inside the element.
+	Text string
 }
 
 // Attr is an attribute of an [Element]. Values other than strings and references are left out.
@@ -83,7 +85,7 @@ func (p *Part) malformed(name string, err error) error {
 }
 
 func exportElement(e *res.Element) Element {
-	out := Element{Name: e.Name}
+	out := Element{Name: e.Name, Text: e.Content}
 	for _, a := range e.Attrs {
 		switch {
 		case a.Value.Type == res.Reference:

@@ -43,6 +43,10 @@ func (p *xmlParser) visit(c chunk) (done bool, err error) {
 		p.ids = c.body()
 	case c.kind == chunkStartElement:
 		err = p.start(c)
+	case c.kind == chunkText && len(p.open) > 0 && len(c.body()) >= 4:
+		if e := p.open[len(p.open)-1]; e.Content == "" {
+			e.Content = p.strings.get(le.Uint32(c.body()))
+		}
 	case c.kind == chunkEndElement && len(p.open) > 0:
 		p.open = p.open[:len(p.open)-1]
 		done = len(p.open) == 0

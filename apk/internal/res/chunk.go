@@ -11,6 +11,7 @@ const (
 	chunkTable        = 0x0002
 	chunkStartElement = 0x0102
 	chunkEndElement   = 0x0103
+	chunkText         = 0x0104
 	chunkResourceMap  = 0x0180
 	chunkPackage      = 0x0200
 	chunkType         = 0x0201

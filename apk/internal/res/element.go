@@ -27,6 +27,8 @@ type Element struct {
 	Name     string
 	Attrs    []Attr
 	Children []*Element
+	// Content is the first text directly inside it.
+	Content string
 }
 
 // Attr is an attribute. ID is zero for one that is not a resource.

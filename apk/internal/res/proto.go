@@ -10,6 +10,7 @@ import (
 // Field numbers of the messages in aapt2's Resources.proto.
 const (
 	nodeElement = 1
+	nodeText    = 2
 
 	elementName      = 3
 	elementAttribute = 4
@@ -151,6 +152,8 @@ func (d *decoder) node(m message, depth int) *Element {
 	d.fields(m, elementChild, func(m message, _ uint64) {
 		if child := d.node(m, depth+1); child != nil {
 			e.Children = append(e.Children, child)
+		} else if e.Content == "" {
+			e.Content = string(d.message(m, nodeText))
 		}
 	})
 	return e
