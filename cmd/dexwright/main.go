@@ -51,6 +51,10 @@ var commands = table{
 		[]string{"app.apk --format html -o offload.html"},
 	},
 	{
+		"energy attribute", "INSTRUMENTED DIR...", "Charge a power log's energy, or time, to the lines of a trace", energyAttributeCommand,
+		[]string{"app-instrumented.apk recordings --power power.csv --source app/src --format html -o energy.html", "app-instrumented.apk recordings --measure time"},
+	},
+	{
 		"energy cases", "APP... [-- COMMAND...]", "Make variants of an app that leave out some of its work, to fit a model to", energyCasesCommand,
 		[]string{"app.apk --app-only -o cases", "program.zip -- dalvikvm '-Ddexwright.dir={dir}' -cp '{app}' Main"},
 	},
@@ -61,6 +65,10 @@ var commands = table{
 	{
 		"energy estimate", "INSTRUMENTED DIR...", "Estimate a run's energy or CPU time from its counts and such a model", energyEstimateCommand,
 		[]string{"app-instrumented.apk recordings --model model.json", "new.apk new --model model.json --diff-app old.apk --diff old --budget '5%'"},
+	},
+	{
+		"energy calibrate", "[PROFILE]", "Make a phone's device file, from a guided run or its power_profile.xml", energyCalibrateCommand,
+		[]string{"", "--power run.csv --radio wifi -o device.json", "framework-res.apk -o device.json"},
 	},
 	{"completion", "bash|zsh|fish|powershell", "Print a script that completes these commands in a shell", completionCommand, []string{"bash"}},
 	{"version", "", "Show the version", versionCommand, []string{""}},
