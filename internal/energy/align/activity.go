@@ -8,6 +8,10 @@ import (
 // maxBins bounds a series' memory: 16 MB, for a recording as long as its log.
 const maxBins = 1 << 22
 
+// prelude is how many seconds before the start the bins begin. The first events come while the runtime is still
+// opening its file, and so before the first anchor.
+const prelude = 2.0
+
 // Activity is what the app did over time, in a few series that each draw power at a rate of their own: the CPU's
 // work, say, and the calls and tails of each component. Their units do not matter, and need not agree.
 type Activity struct {
@@ -19,7 +23,7 @@ type Activity struct {
 // NewActivity returns an empty Activity that is fine enough for the log.
 func NewActivity(log *power.Log, processes []profile.Process) *Activity {
 	c := newClock(log, processes)
-	longest := max(log.End()-log.Start(), c.span())
+	longest := prelude + max(log.End()-log.Start(), c.span())
 	return &Activity{clock: c, step: max(min(log.Period()/4, 0.01), longest/maxBins)}
 }
 
@@ -51,5 +55,5 @@ func (a *Activity) Add(series int, from, to int64, level float64) {
 
 // position returns a time in bins.
 func (a *Activity) position(monotonic int64) float64 {
-	return a.clock.elapsed(monotonic) / a.step
+	return (prelude + a.clock.elapsed(monotonic)) / a.step
 }

@@ -81,7 +81,7 @@ func Find(log *power.Log, processes []profile.Process, activity *Activity, o Opt
 		a.warnf("the phone slept during the recording, so events just before a sleep may be misplaced: keep it awake")
 	}
 	m := newMatcher(log, activity)
-	span := max(m.span, a.clock.span())
+	span := max(m.end, a.clock.span())
 	overlaps := func(offset float64) bool { return offset < log.End() && offset+span >= log.Start() }
 	offset, margin, anchored := a.clock.offsetIn(log)
 	switch {
@@ -161,7 +161,7 @@ func (a *Alignment) refine(m *matcher) {
 		return
 	}
 	a.Margin = best.margin
-	moved := max(math.Abs(best.offset-guess), math.Abs(best.offset-guess+best.drift*m.span))
+	moved := max(math.Abs(best.offset-guess), math.Abs(best.offset-guess+best.drift*m.end))
 	if moved > best.margin && asGiven.lead(best) < bareLead {
 		a.Refined, a.Shift, a.Offset, a.Drift, a.Correlation = true, best.offset-guess, best.offset, best.drift, best.correlation()
 	} else {

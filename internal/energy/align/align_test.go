@@ -16,7 +16,8 @@ const start = int64(5e12) // of the recording, on CLOCK_MONOTONIC
 type scene struct {
 	rate, seconds, burst, noise float64 // hertz; of the run; of a mean burst and pause; watts
 	offset, drift               float64
-	regular                     bool // the bursts are all alike, and the phone does the same before and after the run
+	late                        float64 // seconds from the first event to the first anchor
+	regular                     bool    // the bursts are all alike, and the phone does the same before and after the run
 	seed                        uint64
 }
 
@@ -27,7 +28,7 @@ func (s scene) make() (*power.Log, []profile.Process, *Activity) {
 	for i := range n {
 		log.Times[i+1] = float64(i+1) / s.rate
 	}
-	processes := []profile.Process{{Anchors: []profile.Anchor{{Monotonic: start}}}}
+	processes := []profile.Process{{Anchors: []profile.Anchor{{Monotonic: start + int64(s.late*1e9)}}}}
 	activity := NewActivity(log, processes)
 	length := func() float64 {
 		if s.regular {
@@ -138,6 +139,14 @@ func TestALogThatCoversPartOfTheRun(t *testing.T) {
 	log, processes, activity := fast.make()
 	log.Times, log.Joules = log.Times[40_000:90_000], log.Joules[40_000:90_000]
 	if a, err := Find(log, processes, activity, Options{}); err != nil || fast.miss(a) > 5e-5 {
+		t.Errorf("got %+v, %v", a, err)
+	}
+}
+
+func TestEventsBeforeTheFirstAnchorCount(t *testing.T) {
+	s := scene{rate: 5000, seconds: 0.5, burst: 0.005, noise: 0.05, offset: 1, late: 0.6}
+	log, processes, activity := s.make()
+	if a, err := Find(log, processes, activity, Options{}); err != nil || s.miss(a) > 5e-5 || math.Abs(a.Offset-1.6) > 5e-5 {
 		t.Errorf("got %+v, %v", a, err)
 	}
 }

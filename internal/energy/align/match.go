@@ -26,7 +26,8 @@ const (
 type matcher struct {
 	log          *power.Log
 	period       float64
-	step, span   float64     // of a bin, and of all the activity, in seconds
+	step         float64     // seconds a bin
+	begin, end   float64     // of the activity, in seconds from the start
 	sums         [][]float64 // each series, summed up to each bin
 	narrow, wide int         // the levels at which the search starts
 }
@@ -45,13 +46,15 @@ func newMatcher(log *power.Log, activity *Activity) *matcher {
 		for i, v := range bins {
 			sums[i+1] = sums[i] + float64(v)*m.step
 		}
-		m.sums, m.span = append(m.sums, sums), max(m.span, float64(len(bins))*m.step)
+		first := max(0, slices.IndexFunc(bins, func(v float32) bool { return v != 0 }))
+		m.begin, m.end = min(m.begin, float64(first)*m.step-prelude), max(m.end, float64(len(bins))*m.step-prelude)
+		m.sums = append(m.sums, sums)
 	}
 	levelOf := func(width float64) int { return int(math.Ceil(math.Log2(max(1, width/m.period)))) }
 	// The windows must hide the drift, and be few enough to transform quickly.
-	length := log.End() - log.Start()
-	m.narrow = levelOf(max(m.span*usualDrift/2, min(length/(1<<14), max(m.span/256, length/(1<<17)))))
-	m.wide = max(m.narrow, levelOf(m.span/256))
+	length, span := log.End()-log.Start(), m.end-m.begin
+	m.narrow = levelOf(max(span*usualDrift/2, min(length/(1<<14), max(span/256, length/(1<<17)))))
+	m.wide = max(m.narrow, levelOf(span/256))
 	return m
 }
 
@@ -59,7 +62,7 @@ func (m *matcher) width(level int) float64 { return math.Ldexp(m.period, level) 
 
 // until returns the sum of a series up to some seconds from the start.
 func (m *matcher) until(series int, elapsed float64) float64 {
-	sums, position := m.sums[series], max(0, elapsed/m.step)
+	sums, position := m.sums[series], max(0, (prelude+elapsed)/m.step)
 	if position >= float64(len(sums)-1) {
 		return sums[len(sums)-1]
 	}
@@ -190,7 +193,7 @@ func spread(series []float64) float64 {
 // spots returns the edges between all the windows of a level, from just before the recording to just after it.
 func (m *matcher) spots(p placement, level int) (spots []int) {
 	n := 1 << level
-	first, last := sort.SearchFloat64s(m.log.Times, p.offset), sort.SearchFloat64s(m.log.Times, p.offset+m.span)
+	first, last := sort.SearchFloat64s(m.log.Times, p.offset+m.begin), sort.SearchFloat64s(m.log.Times, p.offset+m.end)
 	for edge := first - n; edge <= last+n; edge += n {
 		spots = append(spots, edge)
 	}
@@ -292,8 +295,8 @@ func (m *matcher) improve(p *placement, edges []int, level int) (weights []float
 		return weights, 0, math.Inf(1)
 	}
 	shift, drift := step.Coefficients[0], step.Coefficients[1]
-	moved = max(math.Abs(shift), math.Abs(shift+drift*m.span))
+	moved = max(math.Abs(shift), math.Abs(shift+drift*m.end))
 	share := min(1, 2*nudge/max(moved, math.SmallestNonzeroFloat64)) // the slopes hold no further
 	p.offset, p.drift = p.offset+share*shift, p.drift+share*drift
-	return weights, moved, max(step.Margin([]float64{1, 0, 0}), step.Margin([]float64{1, m.span, 0}))
+	return weights, moved, max(step.Margin([]float64{1, 0, 0}), step.Margin([]float64{1, m.end, 0}))
 }

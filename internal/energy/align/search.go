@@ -78,10 +78,10 @@ func (m *matcher) peaks(width float64) (peaks []peak) {
 	if len(watts) == 0 {
 		return nil
 	}
-	lead := 2 * width // the app did nothing before its start and after its end
+	from, to := m.begin-2*width, m.end+2*width // the app did nothing before and after
 	var c *correlator
 	for k := range m.sums {
-		activity := changes(-lead, m.span+lead, func(t float64) float64 { return m.until(k, t) })
+		activity := changes(from, to, func(t float64) float64 { return m.until(k, t) })
 		if c == nil {
 			c = newCorrelator(watts, len(activity))
 		}
@@ -89,7 +89,7 @@ func (m *matcher) peaks(width float64) (peaks []peak) {
 	}
 	for i, score := range c.scores {
 		if score > 0 && score == slices.Max(c.scores[max(0, i-stepsPerWindow):min(len(c.scores), i+stepsPerWindow+1)]) {
-			peaks = append(peaks, peak{m.log.Start() + float64(i+c.firstLag)*step + lead, score})
+			peaks = append(peaks, peak{m.log.Start() + float64(i+c.firstLag)*step - from, score})
 		}
 	}
 	slices.SortStableFunc(peaks, func(a, b peak) int { return cmp.Compare(b.score, a.score) })
