@@ -42,6 +42,7 @@ var sections = []section{
 	{"outliers", "Seeded collections and thread switches that energy attribute flags, with time as its measure", (*bench).outliers},
 	{"ranking", "The costliest methods by energy attribute, with time as its measure", (*bench).ranking},
 	{"attribute", "Attributing a simulated log of ten minutes at 5 kHz, beside only decoding the trace", (*bench).attribute},
+	{"operations", "The model of operations, with CPU time on ART's interpreter as its measure", (*bench).operations},
 }
 
 // A bench holds the settings of one run.

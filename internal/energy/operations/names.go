@@ -30,6 +30,9 @@ const (
 	Library    Class = "library" // calls of code that has no probes
 )
 
+// Nop is what stands in a case for each instruction that it leaves out.
+var Nop = Operation{"Nop", Control}
+
 var verbs = map[string]string{
 	"add": "Addition", "sub": "Subtraction", "rsub": "Subtraction", "mul": "Multi", "div": "Division", "rem": "Remainder",
 	"and": "And", "or": "Or", "xor": "Xor", "shl": "ShiftLeft", "shr": "ShiftRight", "ushr": "ShiftRight",
@@ -37,7 +40,7 @@ var verbs = map[string]string{
 
 // byWord has the operations that the first word of an opcode's name settles. A * stands for the type in its second.
 var byWord = map[string]Operation{
-	"nop": {"Nop", Control}, "throw": {"Throw", Control}, "monitor": {"Synchronize", Control},
+	"nop": Nop, "throw": {"Throw", Control}, "monitor": {"Synchronize", Control},
 	"packed": {"BlockGoto_switch", Control}, "sparse": {"BlockGoto_switch", Control},
 	"move": {"Assign_*", Assignment}, "const": {"Assign_*_constant", Assignment},
 	"aget": {"ArrayReference_*", Array}, "aput": {"ArrayAssign_*", Array}, "array": {"ArrayLength", Array}, "fill": {"ArrayFill", Array},

@@ -45,7 +45,7 @@ type Key struct {
 	Class  operations.Class `json:"class,omitempty"`
 	Method string           `json:"method,omitempty"`
 	File   string           `json:"file,omitempty"`
-	// Line is 0 for code without one. For a block it is that of the first instruction.
+	// Line is 0 for code without one. For a block it is the first that its instructions have.
 	Line int `json:"line,omitempty"`
 }
 
@@ -123,12 +123,14 @@ func New(m *model.Model, run *operations.Run) *Estimate {
 func (e *estimator) addBlock(m operations.Method, start, end int) {
 	code, first := e.report.Code(m.Method), &m.Instructions[start]
 	block := Entry{
-		Key: e.line(code.Place(start)), PC: &first.PC, Entries: first.Count, title: coverage.JavaName(code.Original.Member),
+		Key: Key{Method: code.Original.String()}, PC: &first.PC, Entries: first.Count, title: coverage.JavaName(code.Original.Member),
 		Operations: map[string]int{}, ByClass: map[operations.Class]float64{},
 	}
-	block.Method = code.Original.String()
 	for i := start; i < end; i++ {
 		count, line := m.Instructions[i].Count, e.line(code.Place(i))
+		if block.Line == 0 {
+			block.File, block.Line = line.File, line.Line
+		}
 		for _, o := range m.Operations[i] {
 			if block.Operations[o.Name]++; count == 0 {
 				continue

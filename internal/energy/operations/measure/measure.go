@@ -15,7 +15,6 @@ import (
 	"github.com/dexwright/dexwright/internal/energy/operations"
 	"github.com/dexwright/dexwright/internal/energy/operations/cases"
 	"github.com/dexwright/dexwright/internal/energy/operations/model"
-	"github.com/dexwright/dexwright/internal/energy/regress"
 	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/words"
 	"github.com/dexwright/dexwright/profile"
@@ -134,15 +133,15 @@ func warnOfAll(warn func(...string), names []string, lack string) {
 	}
 }
 
-// summarise takes the mean of energy, as the paper does, and the median of times, which other work only ever lengthens.
+// summarise takes the mean, as the paper does. Times lose a fifth at each end first, since other work disturbs them.
 func (t *Table) summarise(name string) model.Case {
 	runs := t.Runs[name]
 	net, idle := make([]float64, len(runs)), make([]float64, len(runs))
 	for i, run := range runs {
 		net[i], idle[i] = run.Value-run.Idle, run.Idle
 	}
-	if t.Measure == model.Time {
-		return model.Case{Name: name, Runs: len(runs), Measured: regress.Median(net), Idle: regress.Median(idle)}
+	if slices.Sort(net); t.Measure == model.Time {
+		net = net[len(net)/5 : len(net)-len(net)/5]
 	}
 	return model.Case{Name: name, Runs: len(runs), Measured: stat.Mean(net, nil), Idle: stat.Mean(idle, nil)}
 }

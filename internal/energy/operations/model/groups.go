@@ -41,12 +41,12 @@ type grouping struct {
 	moves [][]int
 }
 
-// fitGroups starts with one cost for all operations. It then gives one of its own to the class or the operation for
+// fitGroups starts with one cost for each kind of operation. It then gives one of its own to the class or the operation for
 // which that explains most, for as long as it explains more than the best of so many tries would by chance.
 func fitGroups(samples []Sample) ([]Group, error) {
 	g, n := newGrouping(samples), float64(len(samples))
-	groupOf := make([]int, len(g.parts))
-	costs, misfit, err := g.solve(groupOf, 1)
+	groupOf, first := g.byKind()
+	costs, misfit, err := g.solve(groupOf, first)
 	if err != nil {
 		return nil, err
 	}
@@ -76,8 +76,46 @@ func fitGroups(samples []Sample) ([]Group, error) {
 	return g.groups(groupOf, costs), nil
 }
 
-// moved returns groupOf with some parts in a new group, or nil if that divides nothing. Parts that have left the group
-// of the first stay where they are.
+// A kind is operations that are known beforehand to cost quite differently from the others.
+type kind int
+
+const (
+	language kind = iota
+	library
+	nothing
+	kinds
+)
+
+func (c *column) kind() kind {
+	switch o := c.operations[0]; {
+	case o.Class == operations.Library:
+		return library
+	case o == operations.Nop:
+		return nothing
+	}
+	return language
+}
+
+// byKind returns a group for each part, and their number. A kind that the cases do not separate joins the first.
+func (g *grouping) byKind() (groupOf []int, groups int) {
+	for _, part := range g.parts {
+		groupOf = append(groupOf, int(part.kind()))
+	}
+	dependent := regress.Dependencies(g.matrix(groupOf, int(kinds)), nil, alike)
+	var renumbered [kinds]int
+	for k := range renumbered {
+		if !slices.ContainsFunc(dependent, func(d regress.Dependency) bool { return d.Column == k }) {
+			renumbered[k], groups = groups, groups+1
+		}
+	}
+	for i := range groupOf {
+		groupOf[i] = renumbered[groupOf[i]]
+	}
+	return groupOf, groups
+}
+
+// moved returns groupOf with some parts in a new group, or nil if that divides nothing. Of parts in several groups, only
+// those of the oldest move.
 func moved(groupOf, move []int, to int) []int {
 	from := groupOf[slices.MinFunc(move, func(a, b int) int { return groupOf[a] - groupOf[b] })]
 	tried := slices.Clone(groupOf)
@@ -123,7 +161,7 @@ func newGrouping(samples []Sample) *grouping {
 
 // runsWith reports whether no fit could tell the costs of two columns apart, and they are fit to share one.
 func (c *column) runsWith(other column) bool {
-	if (c.operations[0].Class == operations.Library) != (other.operations[0].Class == operations.Library) {
+	if c.kind() != other.kind() {
 		return false
 	}
 	cosine := floats.Dot(c.values, other.values) / floats.Norm(c.values, 2) / floats.Norm(other.values, 2)
@@ -134,8 +172,9 @@ func (c *column) runsWith(other column) bool {
 func (g *grouping) findMoves(total float64) {
 	classes := map[operations.Class][]int{}
 	for i, part := range g.parts {
-		class := part.operations[0].Class
-		classes[class] = append(classes[class], i)
+		if class := part.operations[0].Class; part.kind() == language {
+			classes[class] = append(classes[class], i)
+		}
 	}
 	for _, class := range slices.Sorted(maps.Keys(classes)) {
 		g.moves = append(g.moves, classes[class])
@@ -148,21 +187,26 @@ func (g *grouping) findMoves(total float64) {
 		for _, i := range move {
 			sum += g.parts[i].sum
 		}
-		return sum < rare*total && g.parts[move[0]].operations[0].Class != operations.Library
+		return sum < rare*total && g.parts[move[0]].kind() != library
 	})
 }
 
-// solve returns the cost of each group, and the sum of the squares of the relative errors.
-func (g *grouping) solve(groupOf []int, groups int) (costs []float64, misfit float64, err error) {
-	n := len(g.parts[0].values)
-	x := mat.NewDense(n, groups, nil)
+// matrix has a row for each case and a column for each group.
+func (g *grouping) matrix(groupOf []int, groups int) *mat.Dense {
+	x := mat.NewDense(len(g.parts[0].values), groups, nil)
 	data := x.RawMatrix().Data
 	for i, part := range g.parts {
 		for row, v := range part.values {
 			data[row*groups+groupOf[i]] += v
 		}
 	}
-	fit, err := regress.Solve(x, slices.Repeat([]float64{1}, n), regress.Options{NonNegative: true, SkipCovariance: true})
+	return x
+}
+
+// solve returns the cost of each group, and the sum of the squares of the relative errors.
+func (g *grouping) solve(groupOf []int, groups int) (costs []float64, misfit float64, err error) {
+	ones := slices.Repeat([]float64{1}, len(g.parts[0].values))
+	fit, err := regress.Solve(g.matrix(groupOf, groups), ones, regress.Options{NonNegative: true, SkipCovariance: true})
 	if err != nil {
 		return nil, 0, err
 	}
