@@ -143,7 +143,7 @@ func (b *bench) attribute(t *table) error {
 	if err != nil {
 		return err
 	}
-	trace, err := lab.Record(b.ctx, app, "Phases", "1", "2300", "3000", "0")
+	trace, err := lab.Record(b.ctx, app, "Phases", "1", "2340", "3000", "0")
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func main() {
 	pflag.StringVar(&b.binary, "binary", "bin/dexwright", "the program to measure")
 	pflag.StringArrayVar(&b.apps, "app", nil, "an APK to measure in place of the two from the corpus; may be repeated")
 	pflag.IntVar(&b.runs, "runs", 7, "how many runs each median is of")
-	pflag.IntVar(&b.slowRuns, "apktool-runs", 3, "the same for the apktool, traces, jni and offload sections")
+	pflag.IntVar(&b.slowRuns, "apktool-runs", 3, "the same for the apktool, traces, jni, offload and attribute sections")
 	pflag.BoolVar(&b.least, "least", false, "take the least of the runs and not their median, which is steadier on a busy machine")
 	pflag.Parse()
 	unknown := slices.ContainsFunc(*chosen, func(name string) bool { return !slices.Contains(names, name) })
@@ -101,7 +101,7 @@ func (b *bench) run(chosen []string) (err error) {
 	if b.least {
 		statistic = "the least"
 	}
-	fmt.Printf("%s, %d cores, %s; %s of %d interleaved runs (apktool, traces, jni, offload: %d)\n",
+	fmt.Printf("%s, %d cores, %s; %s of %d interleaved runs (apktool, traces, jni, offload, attribute: %d)\n",
 		processor(), runtime.NumCPU(), runtime.Version(), statistic, b.runs, b.slowRuns)
 	for _, s := range sections {
 		if !slices.Contains(chosen, s.name) {
