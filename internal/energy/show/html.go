@@ -2,6 +2,7 @@ package show
 
 import (
 	"io"
+	"math"
 	"sort"
 
 	"github.com/dexwright/dexwright/internal/energy/attribute"
@@ -16,7 +17,7 @@ const mostRows = 1000
 
 // HTML writes the page of package report, with the measure as its heat.
 func (v *View) HTML(w io.Writer) error {
-	r := v.source
+	r, curve := v.source, trimIdle(v.Curve)
 	costs := &html.Costs{
 		Name: v.measure(), Symbol: v.symbol(), Total: costsBy(v, func(coverage.Place) bool { return true })[true],
 		Summary: each(v.summary(), words.Printable), Warnings: v.AllWarnings(), Tables: v.tables(),
@@ -39,7 +40,7 @@ func (v *View) HTML(w io.Writer) error {
 			}
 			return nil
 		}),
-		Curve: each(v.Curve, func(p attribute.Point) [4]float64 { return [4]float64{p.Time, p.Seconds, p.Measured, p.Modelled} }),
+		Curve: each(curve, func(p attribute.Point) [4]float64 { return [4]float64{p.Time, p.Seconds, p.Measured, p.Modelled} }),
 	}
 	if costs.Total == nil {
 		costs.Total = new(html.Cost)
@@ -48,7 +49,7 @@ func (v *View) HTML(w io.Writer) error {
 		costs.Summary = append(costs.Summary, "Advice: "+words.Printable(advice))
 	}
 	var err error
-	if costs.Running, err = v.running(); err != nil {
+	if costs.Running, err = v.running(curve); err != nil {
 		return err
 	}
 	return html.WriteCosts(w, r, v.Title, costs)
@@ -112,9 +113,26 @@ func rows[T any](items []T, row func(T) html.Row) []html.Row {
 	return each(items[:min(len(items), mostRows)], row)
 }
 
+// trimIdle leaves out most of the log before and after the run, where the model is flat.
+func trimIdle(curve []attribute.Point) []attribute.Point {
+	flat := func(i, end int) bool { return math.Abs(curve[i].Modelled-curve[end].Modelled) < 1e-6 }
+	first, last := 0, len(curve)-1
+	for first < last && flat(first, 0) {
+		first++
+	}
+	for last > first && flat(last, len(curve)-1) {
+		last--
+	}
+	if first >= last {
+		return curve
+	}
+	margin := 1 + (last-first)/20
+	return curve[max(0, first-margin):min(len(curve), last+1+margin)]
+}
+
 // running reads the trace again, for the spans of the curve in which each method was on a stack.
-func (v *View) running() (map[*coverage.Method][][2]int, error) {
-	if len(v.Curve) == 0 {
+func (v *View) running(curve []attribute.Point) (map[*coverage.Method][][2]int, error) {
+	if len(curve) == 0 {
 		return nil, nil
 	}
 	marks := map[*profile.Method][]bool{}
@@ -124,12 +142,12 @@ func (v *View) running() (map[*coverage.Method][][2]int, error) {
 		}
 		mine := marks[e.Method]
 		if mine == nil {
-			mine = make([]bool, len(v.Curve))
+			mine = make([]bool, len(curve))
 			marks[e.Method] = mine
 		}
 		from, to := v.Alignment.LogTime(e.Start), v.Alignment.LogTime(e.End)
-		first := sort.Search(len(v.Curve), func(i int) bool { return v.Curve[i].Time+v.Curve[i].Seconds > from })
-		for i := first; i < len(v.Curve) && v.Curve[i].Time <= to; i++ {
+		first := sort.Search(len(curve), func(i int) bool { return curve[i].Time+curve[i].Seconds > from })
+		for i := first; i < len(curve) && curve[i].Time <= to; i++ {
 			mine[i] = true
 		}
 		return nil

@@ -111,12 +111,12 @@ func (v *View) summary() []string {
 	rows := words.Count(f.Rows, "path")
 	if v.Unit == attribute.Joules {
 		lines[0] = fmt.Sprintf("Energy: the log has %s in %s (%s).", v.spell(v.Totals.Measured), spell(f.Seconds, "s"), v.log)
-		rows = words.Count(f.Rows, "window") + " of " + spell(f.WindowSeconds, "s")
+		rows = words.Count(f.Rows, "window") + " of about " + spell(f.WindowSeconds, "s")
 	}
 	if v.Alignment != nil {
 		lines = append(lines, describe(v.Alignment))
 	}
-	return append(lines, fmt.Sprintf("Fit over %s: R² %.3f, held out %.3f, accumulated error %.1f%%.", rows, f.R2, f.HeldOutR2, 100*f.AccumulatedError))
+	return append(lines, fmt.Sprintf("Fit over %s: R² %.3f, held out %.3f, accumulated error %.2f%%.", rows, f.R2, f.HeldOutR2, 100*f.AccumulatedError))
 }
 
 func describe(a *align.Alignment) string {

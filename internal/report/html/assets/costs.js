@@ -25,7 +25,7 @@ const costliestFirst = (rows) => (report.costs ? rows.toSorted((a, b) => valueOf
 
 /** @param {Cost} cost */
 const costSentence = (cost) =>
-  `${measureName()}: ${quantity(cost[0])}, ${percent(cost[0], valueOf(report))} of the code's. ${intervalOf(cost) && `95% interval: ${intervalOf(cost)}.`}`;
+  `${measureName()}: ${quantity(cost[0])}, ${percent(cost[0], valueOf(report))} of all lines. ${intervalOf(cost) && `95% interval: ${intervalOf(cost)}.`}`;
 
 /** @type {(whole: number) => Column<{cost?: Cost}>[]} */
 const costColumns = (whole) => [
@@ -43,7 +43,7 @@ function costTiles(subject) {
   return el("div", { class: "tiles" },
     el("div", { class: "panel tile" }, el("span", {}, measureName()), el("strong", {}, quantity(cost[0])),
       el("small", {}, intervalOf(cost) && "95% interval: " + intervalOf(cost))),
-    el("div", { class: "panel tile" }, el("span", {}, "Share of the code's"), el("strong", {}, percent(cost[0], valueOf(report))), bar("heat", share)));
+    el("div", { class: "panel tile" }, el("span", {}, "Share of all lines"), el("strong", {}, percent(cost[0], valueOf(report))), bar("heat", share)));
 }
 
 /**

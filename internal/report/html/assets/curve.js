@@ -40,7 +40,7 @@ function powerCurve(methods, size) {
       svg("line", { class: "grid", x1: left, x2: right, y1: y(power), y2: y(power) }),
       svg("text", { x: left - 6, y: y(power) + 4, "text-anchor": "end" }, power + " W"),
     ]),
-    ticks(start, end, width / 80).map((time) => svg("text", { x: x(time), y: bottom + 16, "text-anchor": "middle" }, time + " s")),
+    ticks(start, end, width / 65).map((time) => svg("text", { x: x(time), y: bottom + 16, "text-anchor": "middle" }, time + " s")),
     line("measured", 2), line("modelled", 3), cursor);
 
   drawing.onpointermove = (event) => {

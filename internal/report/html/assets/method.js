@@ -31,7 +31,7 @@ function pathTable(code, onChoose) {
     { name: "From and to", value: (p) => pathEnds(code, p), cell: (p) => pathEnds(code, p) },
     { name: "Through", kind: "name", value: way, cell: (p) => el("span", { class: "brief", title: way(p) }, way(p)) },
     { name: "Runs", kind: "figure", falling: true, value: (p) => p.count, cell: (p) => number(p.count) },
-    { name: "Share", kind: "figure", falling: true, value: pathHeat, cell: (p) => heatMeter(pathHeat(p), heat) },
+    { name: report.costs ? "Instructions" : "Share", kind: "figure", falling: true, value: pathHeat, cell: (p) => heatMeter(pathHeat(p), heat) },
   ];
   const node = table("paths", columns, code.paths ?? [], 5);
   node.onclick = (event) => {
