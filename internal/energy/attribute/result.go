@@ -58,7 +58,7 @@ type Totals struct {
 	Instructions Estimate
 	API, Tails   Estimate
 	Outliers     Estimate
-	// Waiting is the time in calls such as Thread.sleep, which is charged to no line. It is zero for joules.
+	// Waiting is the time in untimed calls such as Thread.sleep, which is charged to no line. It is zero for joules.
 	Waiting float64
 	// Unexplained may be negative.
 	Unexplained float64

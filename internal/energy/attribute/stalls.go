@@ -13,6 +13,8 @@ const (
 	stallSpreads = 10
 	// sampleSize is how many runs of a path are kept to judge the others by.
 	sampleSize = 256
+	// enoughRuns is how many it takes to show what is usual.
+	enoughRuns = 20
 	// eventInstructions is about how many instructions take as long as one event.
 	eventInstructions = 30
 )
@@ -62,19 +64,23 @@ func (o *owner) quantile(q float64) float64 {
 
 // pace returns the nanoseconds that a usual run takes for each unit of its size.
 func (t *trace) pace() float64 {
-	// No phone is this slow, but a trace may have nothing but paths that call the platform.
+	// No phone is this slow, so a path that is has spent its time in the platform.
 	const slowest = 200
 	type vote struct{ pace, runs float64 }
 	var votes []vote
 	total := 0.0
 	for o := range t.each(pathKind) {
-		votes, total = append(votes, vote{o.quantile(0.5) / o.size(), float64(o.runs)}), total+float64(o.runs)
+		pace := o.quantile(0.5) / o.size()
+		if len(o.untimed) > 0 || o.runs < enoughRuns {
+			pace = min(pace, slowest)
+		}
+		votes, total = append(votes, vote{pace, float64(o.runs)}), total+float64(o.runs)
 	}
 	slices.SortFunc(votes, func(a, b vote) int { return cmp.Compare(a.pace, b.pace) })
 	below := 0.0
 	for _, v := range votes {
 		if below += v.runs; below >= total/2 {
-			return min(v.pace, slowest)
+			return v.pace
 		}
 	}
 	return slowest

@@ -24,20 +24,22 @@ const (
 	// pathSpread is how far a path's mean time may lie from the model's, as a share, however often it runs: caches and the
 	// processor's speed differ from one to the next.
 	pathSpread = 0.1
-	// slowestProbe, in seconds, bounds the guess at an event's cost when no owner is quick enough to show it.
-	slowestProbe = 2e-6
+	// usualProbe, in seconds, bounds the guess at an event's cost when no path shows it.
+	usualProbe = 5e-7
 	// timingEffort is in operations.
 	timingEffort = 3e6
 )
 
 // quickest returns the least time for an event that any owner shows, which the probes' cost cannot be above.
 func (t *trace) quickest() float64 {
-	const enough = 20 // runs for a mean to count
-	quickest := slowestProbe
+	quickest, shown := math.Inf(1), false
 	for _, o := range t.owners {
-		if o.runs >= enough && o.nanos > 0 {
-			quickest = min(quickest, seconds(o.nanos)/float64(o.events))
+		if o.runs >= enoughRuns && o.nanos > 0 {
+			quickest, shown = min(quickest, seconds(o.nanos)/float64(o.events)), shown || o.kind == pathKind && len(o.untimed) == 0
 		}
+	}
+	if !shown {
+		return min(quickest, usualProbe)
 	}
 	return quickest
 }
