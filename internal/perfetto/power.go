@@ -11,7 +11,7 @@ import (
 
 // Field numbers of PowerRails and BatteryCounters.
 const (
-	railsDescriptor, railsEnergy, railsSession = 1, 2, 3
+	railsDescriptor, railsEnergy = 1, 2
 	// RailDescriptor and EnergyData both begin with the index.
 	railIndex, railName, railMilliseconds, railEnergy = 1, 2, 2, 3
 
@@ -22,7 +22,7 @@ const (
 var batteryCounters = []struct {
 	id   protowire.Number
 	name string
-}{{1, "charge_uah"}, {3, "current_ua"}, {4, "current.avg_ua"}, {6, "energy_uwh"}, {7, "voltage_uv"}}
+}{{1, "charge_uah"}, {3, "current_ua"}, {4, "current.avg_ua"}, {6, "energy_counter_uwh"}, {7, "voltage_uv"}}
 
 // A Counter is the readings of a rail, named as in power.S4M_VDD_CPUCL0_uws, or of a battery, as in batt.current_ua.
 type Counter struct {
@@ -47,27 +47,23 @@ func (p *Power) Unix(boot int64) int64 {
 	return 0
 }
 
-// A rail has an index within a session.
-type rail struct{ session, index uint64 }
-
 // A reading waits for the end of the trace, since its rail's name and its clock's snapshot may come after it.
 type reading struct {
 	// name is "" for a rail.
 	name        string
-	rail        rail
-	clock       uint64
+	rail, clock uint64
 	time, value int64
 }
 
 type powerReader struct {
 	Power
-	names    map[rail]string
+	names    map[uint64]string
 	readings []reading
 }
 
 // ReadPower reads the power rails and battery counters of a trace, and passes over the rest.
 func ReadPower(in *bufio.Reader) (*Power, error) {
-	r := &powerReader{names: map[rail]string{}}
+	r := &powerReader{names: map[uint64]string{}}
 	err := eachPacket(in, func(packet message) error { return r.packet(packet, false) })
 	if r.CutShort = errors.Is(err, io.ErrUnexpectedEOF); err != nil && !r.CutShort {
 		return nil, fmt.Errorf("is a damaged Perfetto trace (%w): copy it with adb pull, since adb shell may change its bytes", err)
@@ -78,7 +74,7 @@ func ReadPower(in *bufio.Reader) (*Power, error) {
 		if name == "" {
 			// A ring buffer overwrites the descriptors, which come only once.
 			if name = r.names[reading.rail]; name == "" {
-				name = fmt.Sprint("rail", reading.rail.index)
+				name = fmt.Sprint("rail", reading.rail)
 			}
 			name = "power." + name + "_uws"
 		}
@@ -151,17 +147,13 @@ func (r *powerReader) battery(m message, stamp reading) error {
 }
 
 func (r *powerReader) rails(m message, stamp reading) error {
-	outer, err := m.fields()
-	if err != nil {
-		return err
-	}
 	return m.each(func(f field) error {
 		if f.id != railsDescriptor && f.id != railsEnergy {
 			return nil
 		}
 		fields, err := f.bytes.fields()
 		reading := stamp
-		reading.rail, reading.value = rail{outer[railsSession].number, fields[railIndex].number}, int64(fields[railEnergy].number)
+		reading.rail, reading.value = fields[railIndex].number, int64(fields[railEnergy].number)
 		if f.id == railsDescriptor {
 			r.names[reading.rail] = string(fields[railName].bytes)
 			return err

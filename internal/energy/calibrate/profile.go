@@ -3,7 +3,6 @@ package calibrate
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,21 +24,21 @@ const (
 // profileComponents has where each component's current is, beside the CPU's.
 var profileComponents = []struct {
 	name string
-	// controller begins the keys of a chip with its own voltage. They are preferred to the others.
-	controller string
-	// Of these the first with a value counts.
+	// controllers begin the keys of a chip, which may have its own voltage.
+	controllers []string
+	// Of the controllers and then these, the first with a value counts.
 	keys []string
 	apis []string
 }{
-	{WiFi, "wifi.controller", []string{"wifi.active"}, networkAPIs},
-	{Mobile, "modem.controller", []string{"radio.active"}, networkAPIs},
-	{"bluetooth", "bluetooth.controller", []string{"bluetooth.active"}, []string{"android.bluetooth.BluetoothSocket", "android.bluetooth.BluetoothGatt"}},
-	{"gps", "", []string{"gps.on"}, []string{"android.location.LocationManager#request*", "android.location.LocationManager#getCurrentLocation"}},
-	{"camera", "", []string{"camera.avg"}, []string{"android.hardware.Camera", "android.hardware.camera2.CameraCaptureSession"}},
-	{"flashlight", "", []string{"camera.flashlight"}, []string{"android.hardware.camera2.CameraManager#setTorchMode"}},
-	{"audio", "", []string{"audio", "dsp.audio"}, []string{"android.media.AudioTrack#write", "android.media.AudioTrack#play"}},
-	{"video", "", []string{"video", "dsp.video"}, []string{"android.media.MediaCodec"}},
-	{"screen", "", []string{"screen.on.display0", "screen.on"}, nil},
+	{WiFi, []string{"wifi.controller"}, []string{"wifi.active"}, networkAPIs},
+	{Mobile, []string{"modem", "modem.controller"}, []string{"radio.active"}, networkAPIs},
+	{"bluetooth", []string{"bluetooth.controller"}, []string{"bluetooth.active"}, []string{"android.bluetooth.BluetoothSocket", "android.bluetooth.BluetoothGatt"}},
+	{"gps", nil, []string{"gps.on"}, []string{"android.location.LocationManager#request*", "android.location.LocationManager#getCurrentLocation"}},
+	{"camera", nil, []string{"camera.avg"}, []string{"android.hardware.Camera", "android.hardware.camera2.CameraCaptureSession"}},
+	{"flashlight", nil, []string{"camera.flashlight"}, []string{"android.hardware.camera2.CameraManager#setTorchMode"}},
+	{"audio", nil, []string{"audio", "dsp.audio"}, []string{"android.media.AudioTrack#write", "android.media.AudioTrack#play"}},
+	{"video", nil, []string{"video", "dsp.video"}, []string{"android.media.MediaCodec"}},
+	{"screen", nil, []string{"screen.on.display0", "screen.on"}, nil},
 }
 
 // FromProfile takes the figures of a power_profile.xml, as text or inside an APK. Volts is the battery's, or 0.
@@ -61,12 +60,21 @@ func (c *Calibration) FromProfile(path string, volts float64) error {
 	} else {
 		c.warnf("%s has no power for the CPU", path)
 	}
+	var placeholders []string
+	if busy == placeholder {
+		placeholders = append(placeholders, "the CPU")
+	}
 	for _, part := range profileComponents {
 		active := 0.0
-		if receive, send := p.mean(part.controller+".rx"), p.mean(part.controller+".tx"); receive > 0 && send > 0 {
-			active = watts((receive+send)/2, cmp.Or(p.mean(part.controller+".voltage")/1000, volts))
+		for _, chip := range part.controllers {
+			if receive, send := p.mean(chip+".rx"), p.mean(chip+".tx"); receive > 0 && send > 0 {
+				active = cmp.Or(active, watts((receive+send)/2, cmp.Or(p.mean(chip+".voltage")/1000, volts)))
+			}
 		}
 		for _, key := range part.keys {
+			if active == 0 && p.mean(key) == placeholder {
+				placeholders = append(placeholders, key)
+			}
 			active = cmp.Or(active, watts(p.mean(key), volts))
 		}
 		if active > 0 {
@@ -79,10 +87,10 @@ func (c *Calibration) FromProfile(path string, volts float64) error {
 		return fmt.Errorf("%s: has none of the values of a power profile, such as cpu.idle or wifi.active", path)
 	}
 	source := fmt.Sprintf("the power profile in %s, at %g V", filepath.Base(path), volts)
-	if keys := p.placeholders(); len(keys) > 0 {
+	if len(placeholders) > 0 {
 		source += ", with placeholders"
 		c.warnf("%s has Android's placeholder of %g mA for %s, so those figures mean nothing: the maker's own are often in an APK in /vendor/overlay or /product/overlay",
-			path, placeholder, strings.Join(keys, ", "))
+			path, placeholder, strings.Join(placeholders, ", "))
 	}
 	c.Model.Name = cmp.Or(c.Model.Name, name)
 	c.addSource(source)
@@ -115,18 +123,4 @@ func (p profile) busyCore() float64 {
 		}
 	}
 	return core
-}
-
-// placeholders returns the keys that were used and have the placeholder, though no real part draws so little.
-func (p profile) placeholders() (keys []string) {
-	for _, key := range slices.Sorted(maps.Keys(p)) {
-		used := strings.HasPrefix(key, "cpu.active.") || strings.HasPrefix(key, "cpu.core_power.")
-		for _, part := range profileComponents {
-			used = used || slices.Contains(part.keys, key) && p.mean(part.controller+".rx") == 0
-		}
-		if used && p.mean(key) == placeholder {
-			keys = append(keys, key)
-		}
-	}
-	return keys
 }

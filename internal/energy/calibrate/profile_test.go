@@ -26,6 +26,8 @@ const (
   <item name="modem.controller.rx">150</item> <array name="modem.controller.tx"><value>200</value><value>500</value></array>
   <item name="modem.controller.voltage">0</item>
 </device>`
+	modem = `<modem><idle>9</idle><active rat="LTE"><receive>200</receive><transmit level="0">700</transmit><transmit level="1">900</transmit></active></modem>`
+
 	oldProfile = `<device name="Old">
   <item name="cpu.idle">5</item> <item name="cpu.awake">45</item>
   <array name="cpu.speeds"><value>384000</value><value>1512000</value></array>
@@ -55,6 +57,7 @@ func wattsOf(c Calibration) map[string]float64 {
 func TestProfiles(t *testing.T) {
 	for text, want := range map[string]map[string]float64{
 		newProfile: {"idle": 0.1, "cpu": 1, "screen": 0.4, "wifi": 0.66, "mobile": 1},
+		strings.Replace(newProfile, "</device>", modem+"</device>", 1): {"idle": 0.1, "cpu": 1, "screen": 0.4, "wifi": 0.66, "mobile": 2},
 		oldProfile: {"idle": 0.2, "cpu": 1.2, "wifi": 0.48, "mobile": 1, "audio": 0.04},
 	} {
 		c, err := fromText(t, text)

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +25,18 @@ type element struct {
 	Name     string    `xml:"name,attr"`
 	Text     string    `xml:",chardata"`
 	Children []element `xml:",any"`
+}
+
+// below returns the grandchildren with a tag, of the children with another.
+func (e element) below(child, grandchild string) (found []element) {
+	for _, c := range e.Children {
+		for _, g := range c.Children {
+			if c.XMLName.Local == child && g.XMLName.Local == grandchild {
+				found = append(found, g)
+			}
+		}
+	}
+	return found
 }
 
 // readProfile returns the values of a profile, and the name of its device.
@@ -112,27 +126,33 @@ func valuesOf(root element) (profile, error) {
 	if root.XMLName.Local != "device" {
 		return nil, fmt.Errorf("begins with <%s>, and a %s with <device>", root.XMLName.Local, profileFile)
 	}
-	p := profile{}
+	// As on Android, a key that comes again replaces its value.
+	keyed := map[string][]element{}
 	for _, e := range root.Children {
-		var values []element
 		switch e.XMLName.Local {
 		case "item":
-			values = []element{e}
+			keyed[e.Name] = []element{e}
 		case "array":
-			values = e.Children
+			keyed[e.Name] = e.Children
+		case "modem":
+			// Newer profiles have these in place of the controller's keys, once for each kind of network.
+			if receive, transmit := e.below("active", "receive"), e.below("active", "transmit"); len(receive) > 0 {
+				keyed["modem.rx"], keyed["modem.tx"] = receive, transmit
+			}
 		}
-		// As on Android, a key that comes again replaces its value.
-		delete(p, e.Name)
-		for _, value := range values {
+	}
+	p := profile{}
+	for _, key := range slices.Sorted(maps.Keys(keyed)) {
+		for _, value := range keyed[key] {
 			text := strings.TrimSpace(value.Text)
 			if text == "" {
 				continue
 			}
 			v, err := strconv.ParseFloat(text, 64)
 			if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
-				return nil, fmt.Errorf("%q has the value %.40q: write a number, with a decimal point", e.Name, text)
+				return nil, fmt.Errorf("%q has the value %.40q: write a number, with a decimal point", key, text)
 			}
-			p[e.Name] = append(p[e.Name], v)
+			p[key] = append(p[key], v)
 		}
 	}
 	return p, nil

@@ -29,7 +29,9 @@ func parse(text string) (*Model, error) {
 		return nil, errors.New("is not a device file, which is a JSON object: " + cure)
 	}
 	// The version comes first, since a later one may have fields that this one does not know.
-	var head struct{ Version int }
+	var head struct {
+		Version int `json:"version"`
+	}
 	if err := json.Unmarshal([]byte(text), &head); err != nil {
 		return nil, explain(text, err)
 	}

@@ -46,7 +46,7 @@ func matching(columns []column, wanted string) []column {
 	return those(columns, func(c column) bool { return pattern.MatchString(c.name) })
 }
 
-var clockWords = []string{"wall", "clock", "utc", "unix", "boot", "local", "relative", "monotonic", "realtime", "stamp", "in"}
+var clockWords = []string{"wall", "clock", "utc", "unix", "local", "relative", "monotonic", "realtime", "stamp", "in"}
 
 // namesOnlyAClock is true of "Wall-clock time (UTC)", and not of "CPU time (ms)".
 func namesOnlyAClock(c column) bool {

@@ -77,7 +77,7 @@ func siUnit(q quantity) unit {
 var quantityWords = map[string]quantity{
 	"power": watts, "pwr": watts, "current": amperes, "energy": joules, "charge": coulombs, "voltage": volts,
 	"time": elapsed, "timestamp": elapsed, "ts": elapsed, "t": elapsed, "elapsed": elapsed, "date": elapsed,
-	"datetime": elapsed, "uptime": elapsed, "boottime": elapsed, "epoch": elapsed,
+	"datetime": elapsed, "boot": elapsed, "uptime": elapsed, "boottime": elapsed, "epoch": elapsed,
 }
 
 // A column is a column of a table, a track of a trace, or one of Otii's files.
@@ -94,7 +94,7 @@ type column struct {
 	rail    bool
 }
 
-// batteryUnits has the units of names in sysfs and BatteryManager, by their last two words.
+// batteryUnits has the units of names in sysfs and BatteryManager, by their words.
 var batteryUnits = map[string]string{
 	"current now": "uA", "current avg": "uA", "current average": "uA", "power now": "uW",
 	"charge counter": "uAh", "charge now": "uAh", "energy now": "uWh", "energy counter": "nWh",
@@ -114,7 +114,8 @@ func classify(name string, index int) column {
 		}
 	}
 	// A name that merely ends like a unit, as "Channel A" does, has none.
-	if u := unitNamed(c.words[len(c.words)-1]); u.quantity == c.quantity || u.symbol != "" && !slices.Contains([]string{"A", "As", "s", "h", "min"}, u.symbol) || c.has("seconds", "amps") {
+	last := c.words[len(c.words)-1]
+	if u := unitNamed(last); u.quantity == c.quantity || u.symbol != "" && !slices.Contains([]string{"a", "as", "s", "h", "min"}, last) {
 		c.unit = u
 	}
 	for _, inside := range bracketed.FindAllStringSubmatch(name, -1) {
@@ -124,7 +125,7 @@ func classify(name string, index int) column {
 			c.unit = unit{}
 		}
 	}
-	if u, ok := batteryUnits[strings.Join(c.words[max(len(c.words)-2, 0):], " ")]; ok {
+	if u, ok := batteryUnits[strings.TrimPrefix(strings.Join(c.words, " "), "battery property ")]; ok {
 		c.unit = unitNamed(u)
 		c.battery = true
 	}

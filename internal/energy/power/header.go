@@ -3,7 +3,6 @@ package power
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 )
@@ -70,7 +69,7 @@ func findHeader(head []byte, o Options) (*header, error) {
 	}
 	size := 0
 	for _, line := range all {
-		if line.number > best.line && (line.text[0] != '#' || len(best.rows) == 0) {
+		if line.number > best.line && (!isComment(line.text) || len(best.rows) == 0) {
 			best.rows = append(best.rows, split(nil, line.text, best.separator))
 			size += len(line.text) + 1
 		}
@@ -105,7 +104,7 @@ func headerAt(lines []numberedLine, separator byte) *header {
 			}
 			h.layout = recognise(h.columns, commented)
 			return h
-		case h.takeUnits(cells) || len(bytes.Trim(line.text, "-=+|,; \t")) == 0 || line.text[0] == '#' && !commented:
+		case h.takeUnits(cells) || len(bytes.Trim(line.text, "-=+|,; \t")) == 0 || isComment(line.text) && !commented:
 			h.line = line.number
 		default:
 			return nil
@@ -192,5 +191,3 @@ func (h *header) numbers(o Options, columns []int) *numbers {
 	}
 	return &numbers{}
 }
-
-func (h *header) describe(index int) string { return fmt.Sprintf("%q", h.columns[index].name) }

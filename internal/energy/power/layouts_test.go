@@ -91,7 +91,7 @@ var layouts = []struct {
 }{
 	{name: "Monsoon", text: steady("Time (s),Main Avg Power (mW)", "%.4f,1000.00", 50000, 0, 0.0002), source: `Monsoon CSV, "Main Avg Power (mW)" in mW`},
 	{name: "Monsoon in watts and milliseconds", text: steady("Time (ms),Main Min Power (W),Main Min Current (mA),Main Avg Current (mA),Main Avg Power (W)", "%g,0.5,1,2,1", 100, 0, 100)},
-	{name: "Monsoon with an absurd end", text: steady("Time (s),Main Avg Power (mW)", "%g,1000", 80, 0, 0.125) + "10,8.6e7\n", warning: "1 reading of over 60 W"},
+	{name: "Monsoon with an absurd end", text: steady("Time (s),Main Avg Power (mW)", "%g,1000", 80, 0, 0.125) + "10,32767\n", warning: "1 reading of over 10 W"},
 	{name: "PyMonsoon", text: pyMonsoon(0, 5000, "%v,250.0,4.0,"), source: `PyMonsoon CSV, "Main(mA)" in mA times "Main Voltage(V)" in V`},
 	{name: "PyMonsoon with a second header", text: pyMonsoon(0, 500, "%v,250.0,4.0,") + pyMonsoon(500, 5000, "%v,250.0,4.0,")},
 	{name: "PyMonsoon started again", text: pyMonsoon(0, 500, "%v,9.0,4.0,") + pyMonsoon(0, 5000, "%v,250.0,4.0,"), options: Options{Capture: 2}},
@@ -158,6 +158,7 @@ var layouts = []struct {
 	{name: "Joulescope without time", text: steady("#current,voltage,power,charge,energy", "0.25,4,1,0,%g", 20, 0, 0.5), options: Options{SampleRate: 2}},
 	{name: "Joulescope's waveform", text: steady("# time,JS220-0123.i,JS220-0123.v", "%g,0.25,4", 20, 0, 0.5), warning: "on screen"},
 	{name: "units after names", text: steady("elapsedMillis,cpu_temp,power_mw", "%g,40,1000", 20, 5000, 500)},
+	{name: "a name that only ends like a battery's", text: steady("time_s,Main Current Avg,voltage", "%g,250,4", 20, 0, 0.5), warning: "taken to be in mA"},
 	{name: "units in words", text: steady("Seconds,Milliamps,Volts", "%g,250,4", 20, -3, 0.5)},
 	{name: "units in a row", text: steady("Time,Current,Voltage\nms,µA,mV", "%g,250000,4000", 20, 0, 500)},
 	{name: "Latin-1", text: steady("Zeit [\xb5s];Leistung [\xb5W]", "%.0f;1000000", 20, 0, 5e5)},

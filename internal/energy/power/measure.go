@@ -18,7 +18,7 @@ type measure struct {
 // log turns the readings into energy. The voltage's index is -1 if there is none. Times are moved by zero, and then
 // scaled to seconds.
 func (m *measure) log(voltage column, voltages series, zero, toSeconds float64) (*Log, error) {
-	times := ""
+	factor := ""
 	supply, voltScale := newGauge(series{[]float64{0}, []float64{1}}), 1.0
 	switch {
 	case voltage.index >= 0:
@@ -26,9 +26,9 @@ func (m *measure) log(voltage column, voltages series, zero, toSeconds float64) 
 		if err != nil {
 			return nil, err
 		}
-		supply, voltScale, times = newGauge(voltages), u.scale, fmt.Sprintf(" times %q in %s", voltage.name, u.symbol)
+		supply, voltScale, factor = newGauge(voltages), u.scale, fmt.Sprintf(" times %q in %s", voltage.name, u.symbol)
 	case m.quantity.needsVoltage():
-		voltScale, times = m.r.Voltage, fmt.Sprintf(" times %g V", m.r.Voltage)
+		voltScale, factor = m.r.Voltage, fmt.Sprintf(" times %g V", m.r.Voltage)
 	}
 	missing := 0
 	for _, v := range m.values {
@@ -79,7 +79,7 @@ func (m *measure) log(voltage column, voltages series, zero, toSeconds float64) 
 	}
 	m.dropSpikes(l)
 	m.integrate(l)
-	l.Source = fmt.Sprintf("%q in %s%s", m.name, m.symbol, times)
+	l.Source = fmt.Sprintf("%q in %s%s", m.name, m.symbol, factor)
 	return l, m.settleSign(l)
 }
 
@@ -173,8 +173,14 @@ func (m *measure) scaleToWatts() error {
 // dropSpikes takes out readings that no phone can draw, such as the one with which a Monsoon's export may end.
 func (m *measure) dropSpikes(l *Log) {
 	limit := max(2*mostWatts, 50*math.Abs(typical(m.values)))
-	spikes, first := 0, 0
+	spikes, first, highest := 0, 0, 0.0
 	for i, v := range m.values {
+		if i == len(m.values)-1 && i > 0 && spikes == 0 {
+			limit = min(limit, max(mostUsualWatts, 10*highest))
+		}
+		if math.Abs(v) > highest {
+			highest = math.Abs(v)
+		}
 		if math.Abs(v) > limit {
 			if spikes++; spikes == 1 {
 				first = i

@@ -118,10 +118,11 @@ func (r *reader) readFile(in *bufio.Reader, size int64, path string) (*readings,
 			return nil, err
 		}
 		found := &readings{format: "CSV", time: t.timeline()}
-		if found.time.is("ts") {
-			found.format, found.time.unit, found.time.clock = "Perfetto CSV", unitNamed("ns"), Boot
+		if err := r.chooseTracks(found, names, tracks); err != nil {
+			return nil, err
 		}
-		return found, r.chooseTracks(found, names, tracks)
+		found.notePerfetto()
+		return found, nil
 	case isOtii(t) && len(r.PowerColumns) == 0 && otiiChannel(filepath.Base(path), 0).quantity != unknown:
 		return r.readOtii(filepath.Dir(path), filepath.Base(path))
 	}
@@ -130,15 +131,20 @@ func (r *reader) readFile(in *bufio.Reader, size int64, path string) (*readings,
 	if found.choice, err = r.choose(others); err != nil {
 		return nil, err
 	}
-	if use := found.uses[0]; found.time.is("ts") && (use.rail || strings.HasPrefix(use.name, "batt.")) {
-		found.format, found.time.unit, found.time.clock = "Perfetto CSV", unitNamed("ns"), Boot
-	}
+	found.notePerfetto()
 	var indexes []int
 	for _, c := range found.columns() {
 		indexes = append(indexes, c.index)
 	}
 	found.series, err = t.readColumns(indexes)
 	return found, err
+}
+
+// notePerfetto gives the times their unit and clock, if the names are those of a query of a trace.
+func (found *readings) notePerfetto() {
+	if use := found.uses[0]; found.time.is("ts") && (use.rail || strings.HasPrefix(use.name, "batt.")) {
+		found.format, found.time.unit, found.time.clock = "Perfetto CSV", unitNamed("ns"), Boot
+	}
 }
 
 func (r *reader) readTrace(in *bufio.Reader) (*readings, error) {

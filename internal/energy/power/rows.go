@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 )
 
 // longestLine bounds the memory that a file without line ends takes.
@@ -79,6 +80,11 @@ func (l *lines) err() error {
 	}
 	return l.scanner.Err()
 }
+
+var spreadsheetError = regexp.MustCompile(`^#([A-Z/0]+[!?]|N/A)`)
+
+// isComment is false of a row that starts with a cell such as #DIV/0!, which must not vanish.
+func isComment(line []byte) bool { return line[0] == '#' && !spreadsheetError.Match(line) }
 
 // split cuts a line into cells, without their quotes and the space around them, and leaves out the empty ones at its
 // end. It does the work of encoding/csv without that package's allocation for each row, which would double the time.

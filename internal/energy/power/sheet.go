@@ -40,7 +40,7 @@ func ReadSheet(path string, isHeader func(cells []string) bool) (*Sheet, error) 
 			continue
 		}
 		cells := textCells(line, s.separator)
-		if len(cells) == 0 || line[0] == '#' || slices.Equal(cells, s.Header) {
+		if len(cells) == 0 || isComment(line) || slices.Equal(cells, s.Header) {
 			continue
 		}
 		if len(cells) > len(s.Header) && isReading([]byte(cells[len(s.Header)])) {

@@ -72,7 +72,7 @@ func (t *table) each(indexes []int, visit func(time float64, values []float64, c
 	}
 	numbers, values := t.numbers(t.r.Options, needed), make([]float64, len(indexes))
 	width, rows := len(t.columns), 0
-	// Some rows have cells with no name, such as notes.
+	// A number beyond the last name matters only where the separator may have cut a number in two.
 	if t.separator != ',' && t.separator != ' ' {
 		width = math.MaxInt
 	}
@@ -81,7 +81,7 @@ func (t *table) each(indexes []int, visit func(time float64, values []float64, c
 	var bad error
 	in := newLines(t.text)
 	for line := in.next(); line != nil; line = in.next() {
-		if in.number <= t.line || line[0] == '#' || bytes.Equal(line, t.header.text) {
+		if in.number <= t.line || isComment(line) || bytes.Equal(line, t.header.text) {
 			continue
 		}
 		if cells = split(cells, line, t.separator); len(cells) == 0 {
@@ -122,7 +122,7 @@ func tooManyCells(cells, names int) error {
 // row reads the nth row into values, and returns its time.
 func (t *table) row(cells [][]byte, n int, numbers *numbers, indexes []int, values []float64) (time float64, err error) {
 	wrong := func(i int, err error) error {
-		return fmt.Errorf("has %.40q under %s, which %w", cellAt(cells, i), t.describe(i), err)
+		return fmt.Errorf("has %.40q under %q, which %w", cellAt(cells, i), t.columns[i].name, err)
 	}
 	switch {
 	case t.time == nil:
