@@ -162,7 +162,10 @@ func (a *Alignment) refine(m *matcher) {
 	}
 	a.Margin = best.margin
 	moved := max(math.Abs(best.offset-guess), math.Abs(best.offset-guess+best.drift*m.end))
-	if moved > best.margin && asGiven.lead(best) < bareLead {
+	// The activity is a rough model of the power, and what it lacks can pull a match by a small part of a sample. On a
+	// slow rail that is far more than a good guess is out.
+	lead := best.lead(asGiven)
+	if moved > best.margin && (lead > clearLead || lead > -bareLead && moved > m.period/4) {
 		a.Refined, a.Shift, a.Offset, a.Drift, a.Correlation = true, best.offset-guess, best.offset, best.drift, best.correlation()
 	} else {
 		a.Margin += moved

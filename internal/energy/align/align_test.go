@@ -111,6 +111,17 @@ func TestRoughOffsetsAreRefined(t *testing.T) {
 	}
 }
 
+func TestAGoodOffsetStandsOnASlowRail(t *testing.T) {
+	s := scene{rate: 4, seconds: 120, burst: 0.4, noise: 0.02, offset: 10.6}
+	log, processes, activity := s.make()
+	for wrong, refined := range map[float64]bool{0.015: false, 0.2: true} {
+		a, err := Find(log, processes, activity, Options{Offset: new(s.offset + wrong)})
+		if err != nil || a.Refined != refined || s.miss(a) > a.Margin {
+			t.Errorf("an offset that is out by %v s gave %+v, %v", wrong, a, err)
+		}
+	}
+}
+
 func TestARunThatRepeatsItselfNeedsAnOffset(t *testing.T) {
 	s := scene{rate: 1000, seconds: 10, burst: 0.1, noise: 0.2, offset: 4.05, regular: true}
 	log, processes, activity := s.make()

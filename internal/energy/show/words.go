@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/internal/energy/attribute"
@@ -29,7 +30,7 @@ func (v *View) spell(value float64) string { return spell(value, v.symbol()) }
 
 // spell gives a value three digits and a prefix.
 func spell(value float64, symbol string) string {
-	if value == 0 {
+	if math.Abs(value) < 1e-14 { // an error of rounding
 		return "0 " + symbol
 	}
 	prefixes := []string{"", "m", "u", "n", "p"}
@@ -54,7 +55,7 @@ func percent(part, whole float64) string {
 	if whole == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%.1f%%", 100*part/whole)
+	return strings.Replace(fmt.Sprintf("%.1f%%", 100*part/whole), "-0.0", "0.0", 1)
 }
 
 func methodName(p coverage.Place) string {
@@ -115,6 +116,9 @@ func (v *View) summary() []string {
 	}
 	if v.Alignment != nil {
 		lines = append(lines, describe(v.Alignment))
+	}
+	if f.Rows == 0 {
+		return lines
 	}
 	return append(lines, fmt.Sprintf("Fit over %s: R² %.3f, held out %.3f, accumulated error %.2f%%.", rows, f.R2, f.HeldOutR2, 100*f.AccumulatedError))
 }
