@@ -17,7 +17,7 @@ const prelude = 2.0
 type Activity struct {
 	clock  clock
 	step   float64 // seconds a bin
-	series [][]float32
+	series []series
 }
 
 // NewActivity returns an empty Activity that is fine enough for the log.
@@ -28,29 +28,16 @@ func NewActivity(log *power.Log, processes []profile.Process) *Activity {
 }
 
 // Add notes that a series, numbered from 0, was higher by level between two times, in nanoseconds of
-// CLOCK_MONOTONIC. The calls may come in any order, and level may be negative.
-func (a *Activity) Add(series int, from, to int64, level float64) {
+// CLOCK_MONOTONIC. The calls may come in any order, but all before Find.
+func (a *Activity) Add(number int, from, to int64, level float64) {
 	low, high := max(0, a.position(from)), min(a.position(to), 2*maxBins)
-	if low >= high {
+	if low >= high || level == 0 {
 		return
 	}
-	for len(a.series) <= series {
-		a.series = append(a.series, nil)
+	for len(a.series) <= number {
+		a.series = append(a.series, series{})
 	}
-	first, last := int(low), int(high)
-	if missing := last + 1 - len(a.series[series]); missing > 0 {
-		a.series[series] = append(a.series[series], make([]float32, missing)...)
-	}
-	bins := a.series[series]
-	if first == last {
-		bins[first] += float32(level * (high - low))
-		return
-	}
-	bins[first] += float32(level * (float64(first+1) - low))
-	for i := first + 1; i < last; i++ {
-		bins[i] += float32(level)
-	}
-	bins[last] += float32(level * (high - float64(last)))
+	a.series[number].add(low, high, level)
 }
 
 // position returns a time in bins.

@@ -26,10 +26,10 @@ const (
 type matcher struct {
 	log          *power.Log
 	period       float64
-	step         float64     // seconds a bin
-	begin, end   float64     // of the activity, in seconds from the start
-	sums         [][]float64 // each series, summed up to each bin
-	narrow, wide int         // the levels at which the search starts
+	step         float64   // seconds a bin
+	begin, end   float64   // of the activity, in seconds from the start
+	sums         []*series // those that are not empty
+	narrow, wide int       // the levels at which the search starts
 }
 
 func newMatcher(log *power.Log, activity *Activity) *matcher {
@@ -38,17 +38,12 @@ func newMatcher(log *power.Log, activity *Activity) *matcher {
 		return m
 	}
 	m.step = activity.step
-	for _, bins := range activity.series {
-		if len(bins) == 0 {
-			continue
+	for i := range activity.series {
+		if s := &activity.series[i]; s.end > 0 {
+			s.sum()
+			m.sums = append(m.sums, s)
+			m.begin, m.end = min(m.begin, float64(s.first)*m.step-prelude), max(m.end, float64(s.end)*m.step-prelude)
 		}
-		sums := make([]float64, len(bins)+1)
-		for i, v := range bins {
-			sums[i+1] = sums[i] + float64(v)*m.step
-		}
-		first := max(0, slices.IndexFunc(bins, func(v float32) bool { return v != 0 }))
-		m.begin, m.end = min(m.begin, float64(first)*m.step-prelude), max(m.end, float64(len(bins))*m.step-prelude)
-		m.sums = append(m.sums, sums)
 	}
 	levelOf := func(width float64) int { return int(math.Ceil(math.Log2(max(1, width/m.period)))) }
 	// The windows must hide the drift, and be few enough to transform quickly.
@@ -62,12 +57,7 @@ func (m *matcher) width(level int) float64 { return math.Ldexp(m.period, level) 
 
 // until returns the sum of a series up to some seconds from the start.
 func (m *matcher) until(series int, elapsed float64) float64 {
-	sums, position := m.sums[series], max(0, (prelude+elapsed)/m.step)
-	if position >= float64(len(sums)-1) {
-		return sums[len(sums)-1]
-	}
-	i := int(position)
-	return sums[i] + (position-float64(i))*(sums[i+1]-sums[i])
+	return m.step * m.sums[series].until((prelude+elapsed)/m.step)
 }
 
 // A placement puts the recording at offset + elapsed × (1 + drift) in the log.
