@@ -61,7 +61,8 @@ func energyCalibrateCommand(flags *pflag.FlagSet) action {
 			}
 		}
 		c.Model.Name = cmp.Or(*name, c.Model.Name)
-		warn(append(c.Warnings, c.Unknown()...)...)
+		c.Finish()
+		warn(c.Warnings...)
 		// The earlier device file is no input here, so that it can be added to in place.
 		return deliver(ctx, *output, append(args, *logPath), func(w io.Writer) error {
 			if err := c.Model.Write(w); err != nil {

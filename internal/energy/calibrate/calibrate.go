@@ -34,6 +34,8 @@ type Calibration struct {
 	Radio string
 	// Warnings say what could not be found, and what to doubt.
 	Warnings []string
+	// makersIdle is set while the idle power is a profile's.
+	makersIdle bool
 }
 
 func (c *Calibration) warnf(format string, args ...any) {
@@ -68,8 +70,11 @@ func rounded(v float64) float64 {
 	return v
 }
 
-// Unknown returns a line that names the figures which the model still lacks, if it lacks any.
-func (c *Calibration) Unknown() []string {
+// Finish warns of what the model still lacks, now that all its sources have been read.
+func (c *Calibration) Finish() {
+	if c.makersIdle {
+		c.warnf("idle_watts is the maker's figure for a screen that is off: delete it from the file if you measure with the screen on")
+	}
 	var radio phone.Component
 	if i := slices.IndexFunc(c.Model.Components, func(p phone.Component) bool { return p.Name == c.Radio }); i >= 0 {
 		radio = c.Model.Components[i]
@@ -86,8 +91,7 @@ func (c *Calibration) Unknown() []string {
 			names = append(names, figure.name)
 		}
 	}
-	if len(names) == 0 {
-		return nil
+	if len(names) > 0 {
+		c.warnf("not known, and so left out of the device file: %s", strings.Join(names, ", "))
 	}
-	return []string{"not known, and so left out of the device file: " + strings.Join(names, ", ")}
 }

@@ -51,7 +51,7 @@ func (c *Calibration) FromProfile(path string, volts float64) error {
 	watts := func(milliamperes, volts float64) float64 { return rounded(milliamperes / 1000 * volts) }
 	found, idle, busy := false, p.mean("cpu.suspend")+p.mean("cpu.idle")+p.mean("cpu.awake"), p.busyCore()
 	if idle > 0 {
-		found, c.Model.IdleWatts = true, watts(idle, volts)
+		found, c.makersIdle, c.Model.IdleWatts = true, true, watts(idle, volts)
 	} else {
 		c.warnf("%s has no idle power", path)
 	}

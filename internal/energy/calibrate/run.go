@@ -34,7 +34,7 @@ func (c *Calibration) FromLog(log *power.Log, path string) error {
 	}
 	r.idle = regress.Median(slices.Clone(quiet))
 	r.noise = max(spread(quiet, r.idle), 0.002*r.idle)
-	c.Model.IdleWatts = rounded(r.idle)
+	c.makersIdle, c.Model.IdleWatts = false, rounded(r.idle)
 	if mean := stat.Mean(quiet, nil); mean > 1.1*r.idle || r.noise > 0.1*r.idle {
 		c.warnf("the phone was not quiet while it should have been idle (median %.3g W, mean %.3g W): close its apps and run again", r.idle, mean)
 	}

@@ -197,6 +197,9 @@ func TestOtiisFolder(t *testing.T) {
 	if _, err := Read(save(t, t.TempDir(), "Main current - Arc.csv", steady(header, "%g,1", 9, 0, 1)), Options{}); err == nil || !strings.Contains(err.Error(), "--voltage") {
 		t.Errorf("a current alone gave %v", err)
 	}
+	if _, err := Read(save(t, t.TempDir(), "power.csv", steady(header, "%g,1", 9, 0, 1)), Options{}); err == nil || !strings.Contains(err.Error(), "--power-unit") {
+		t.Errorf("a file that is not named as by Otii gave %v", err)
+	}
 	save(t, folder, "Main voltage - Arc.csv", steady(header, "%g,4", 10, 0, 1))
 	energy := save(t, folder, "Main energy - Arc.csv", steady(header, "%g,%[1]g", 11, 0, 1))
 	for _, path := range []string{folder, current, energy} {

@@ -123,7 +123,7 @@ func (r *reader) readFile(in *bufio.Reader, size int64, path string) (*readings,
 		}
 		found.notePerfetto()
 		return found, nil
-	case isOtii(t) && len(r.PowerColumns) == 0 && otiiChannel(filepath.Base(path), 0).quantity != unknown:
+	case isOtii(t) && len(r.PowerColumns) == 0 && isOtiiName(filepath.Base(path)):
 		return r.readOtii(filepath.Dir(path), filepath.Base(path))
 	}
 	found := &readings{format: t.layout.name, time: t.timeline()}
@@ -189,6 +189,11 @@ func (r *reader) chooseTracks(found *readings, names []string, tracks []series) 
 // says what is measured.
 func isOtii(t *table) bool {
 	return len(t.columns) == 2 && t.columns[0].is("Timestamp") && t.columns[1].is("Value")
+}
+
+// isOtiiName is true of "Main current - Arc.csv", and not of "power.csv", which may be in any unit.
+func isOtiiName(file string) bool {
+	return strings.Contains(file, " - ") && otiiChannel(file, 0).quantity != unknown
 }
 
 func otiiChannel(file string, index int) column {
