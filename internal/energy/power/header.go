@@ -182,7 +182,7 @@ func (h *header) numbers(o Options, columns []int) *numbers {
 			if mark != 0 {
 				return &numbers{mark}
 			}
-			onlyPoints = onlyPoints && !(either && bytes.IndexByte(row[i], ',') >= 0)
+			onlyPoints = onlyPoints && (!either || bytes.IndexByte(row[i], ',') < 0)
 		}
 	}
 	// Where a point parts the thousands, no program parts the columns with commas.

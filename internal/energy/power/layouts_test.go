@@ -171,7 +171,7 @@ var layouts = []struct {
 	{name: "midnight", text: dated("Date,Time,Power (W)", "01/02/2006,3:04:05.0 PM", ",1", 20, time.Second/2), warning: "times count from the first row"},
 	{name: "a running total", text: steady("Time (s),Energy (mJ)", "%g,%[1]g000", 11, 1, 1)},
 	{name: "each sample's energy", text: steady("Time (s),Energy (mJ)", "%g,500", 20, 0, 0.5), options: Options{PerSample: true}},
-	{name: "the newest row first", text: steady("time_s,power_w", "%g,1", 20, 9.5, -0.5)},
+	{name: "the newest row first", text: steady("time_s,energy_j", "%g,%[1]g", 21, 10, -0.5)},
 	{name: "other names", text: steady("a,b,c", "7,%g,-1", 20, 0, 500), options: Options{TimeColumn: "B", TimeUnit: "ms", PowerColumns: []string{"3"}, PowerUnit: "W", Discharge: "negative"}},
 	{name: "no header", text: steady("", "%.1f  1000", 20, 0, 0.5), options: Options{TimeColumn: "1", TimeUnit: "s", PowerColumns: []string{"2"}, PowerUnit: "mW"}},
 }

@@ -208,7 +208,8 @@ func (m *measure) integrate(l *Log) {
 		m.values[i] = total
 		total += power * (l.Times[i+1] - l.Times[i])
 	}
-	l.Joules = append(m.values, total)
+	m.values = append(m.values, total)
+	l.Joules = m.values
 }
 
 // settleSign makes what the phone draws positive.

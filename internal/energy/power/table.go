@@ -174,7 +174,8 @@ func (t *table) readColumns(indexes []int) (map[int]series, error) {
 	}
 	if !rises && len(restarts) > 0 {
 		// The newest row is the first.
-		for _, list := range append(columns, times) {
+		slices.Reverse(times)
+		for _, list := range columns {
 			slices.Reverse(list)
 		}
 		restarts = nil

@@ -66,11 +66,12 @@ func (r *reader) setOrigin(l *Log, t timeline, first float64, u unit) (float64, 
 	l.Clock = t.clock
 	switch {
 	case t.dates != nil:
-		if t.dates.hasDay && (t.dates.hasZone || t.has("utc")) {
+		switch {
+		case t.dates.hasDay && (t.dates.hasZone || t.has("utc")):
 			l.Clock = Unix
-		} else if r.PowerClock == "" {
+		case r.PowerClock == "":
 			r.warnf("%q has no certain date and zone, so times count from the first row: if it is in UTC, give --power-clock unix", t.name)
-		} else if r.PowerClock == Unix.String() && !t.dates.hasDay {
+		case r.PowerClock == Unix.String() && !t.dates.hasDay:
 			return 0, fmt.Errorf("%q has no date that can be read, such as 2024-01-02: leave out --power-clock unix", t.name)
 		}
 		base = t.dates.first
