@@ -67,8 +67,7 @@ func (r *Result) attribute(t *trace, log *power.Log, o Options) (err error) {
 		r.Runs += path.runs
 	}
 	if log == nil {
-		r.Unit = Seconds
-		r.attributeTime(t, stalls, align.Start(t.profile.Processes))
+		r.Unit, err = Seconds, r.attributeTime(t, stalls, align.Start(t.profile.Processes))
 	} else {
 		r.Unit, err = Joules, r.attributeEnergy(t, stalls, log, o)
 	}

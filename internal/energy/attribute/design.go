@@ -13,6 +13,8 @@ type design struct {
 	x       *mat.Dense
 	// busy has each window's seconds of threads that did not wait, and calling those in timed calls.
 	busy, calling []float64
+	// reach has the seconds of the longest such call.
+	reach []float64
 	// lost says that a thread dropped events in the window.
 	lost []bool
 	// covered has what each owner did in all the windows, by id.
@@ -44,7 +46,8 @@ func newDesign(t *trace, l *layout, windows []window, tails, wakes []call) *desi
 	n := len(windows)
 	d := &design{
 		layout: l, windows: windows, x: mat.NewDense(n, len(l.columns), nil),
-		busy: make([]float64, n), calling: make([]float64, n), lost: make([]bool, n), covered: make([]covered, len(t.owners)),
+		busy: make([]float64, n), calling: make([]float64, n), reach: make([]float64, n),
+		lost: make([]bool, n), covered: make([]covered, len(t.owners)),
 	}
 	for w := range windows {
 		d.x.Set(w, l.idle, windows[w].seconds)
@@ -52,6 +55,13 @@ func newDesign(t *trace, l *layout, windows []window, tails, wakes []call) *desi
 	tallies := make([]tally, len(t.owners))
 	for _, tape := range t.tapes {
 		d.play(tape, t.owners, tallies)
+	}
+	for _, c := range t.calls {
+		for w := range overlaps(windows, c.start, c.end) {
+			if !c.site.waits {
+				d.reach[w] = max(d.reach[w], seconds(c.end-c.start))
+			}
+		}
 	}
 	for _, tail := range tails {
 		for w, shared := range overlaps(windows, tail.start, tail.end) {
@@ -128,8 +138,10 @@ func (d *design) enter(w int, o *owner, did tally) {
 	case o.kind == siteKind:
 		row[columnOf(d.timed, o.callee)] += spent
 		row[columnOf(d.calls, o.callee)] += did.runs
-		d.busy[w], d.calling[w] = d.busy[w]+spent, d.calling[w]+spent
-		d.visits = append(d.visits, visit{o, w, spent})
+		if !o.waits {
+			d.busy[w], d.calling[w] = d.busy[w]+spent, d.calling[w]+spent
+			d.visits = append(d.visits, visit{o, w, spent})
+		}
 	case o.waits:
 		row[d.running] += did.runs * o.own
 	default:

@@ -30,8 +30,9 @@ type metering struct {
 	toLog clock
 	fit   Fit
 	// residuals and variances are by window. odd marks the windows that lie too far above the fit to have any weight.
-	residuals, variances []float64
-	odd                  []bool
+	// The variance of the timed calls' own power is kept apart.
+	residuals, variances, callVariances []float64
+	odd                                 []bool
 }
 
 // attributeEnergy completes a result in which a log is the measure.
@@ -95,11 +96,13 @@ func (m *metering) solve() error {
 	}
 	m.odd = make([]bool, n)
 	for i, w := range fit.Robustness {
-		p.weights[i], m.odd[i] = p.weights[i]*w, w == 0 && fit.Residuals[i] > 0
+		// A long call that draws more than usual does so in all its windows, which are then worth one.
+		m.callVariances[i] *= max(1, m.reach[i]/p.sizes[i])
+		if m.odd[i] = w == 0 && fit.Residuals[i] > 0; p.weights[i] > 0 {
+			p.weights[i] = w / (m.variances[i] + m.callVariances[i])
+		}
 	}
-	worth := persistence(fit.Residuals, p.weights)
-	e := newEvidence(p.x, p.y, p.weights)
-	e.discount(worth, bisquareLoss)
+	e := m.weigh(p, fit)
 	kept, err := m.choose(e)
 	if err != nil {
 		return err
@@ -107,9 +110,7 @@ func (m *metering) solve() error {
 	if m.posterior, err = newPosterior(e, m.columns, kept, energyEffort); err != nil {
 		return err
 	}
-	floats.Scale(worth, m.variances)
-	predicted := p.predict(m.costs)
-	m.residuals = floats.SubTo(make([]float64, n), p.y, predicted)
+	m.residuals = floats.SubTo(make([]float64, n), p.y, p.predict(m.costs))
 
 	// The windows round the trace are easy to predict, and would flatter the fit.
 	for i, w := range m.windows {
@@ -117,8 +118,25 @@ func (m *metering) solve() error {
 			p.weights[i] = 0
 		}
 	}
-	m.fit, err = p.quality(predicted, m.costs[m.idle])
+	m.fit, err = p.quality(m.costs, m.costs[m.idle])
 	return err
+}
+
+// weigh returns what the windows are worth, given that their noise is correlated.
+func (m *metering) weigh(p *problem, fit *regress.Fit) evidence {
+	times := make([]float64, len(m.windows))
+	for i, w := range m.windows {
+		times[i] = m.log.Times[w.first] + w.seconds/2
+	}
+	slow := findWander(p, times, fit.Residuals)
+	white := slow.whiten(p, times)
+	worth := persistence(floats.SubTo(make([]float64, len(times)), white.y, white.predict(fit.Coefficients)), white.weights)
+	for i, w := range m.windows {
+		m.variances[i] = worth*m.variances[i] + slow.variance*w.seconds*max(w.seconds, min(m.reach[i], 2*slow.memory))
+	}
+	e := newEvidence(white.x, white.y, white.weights)
+	e.discount(worth, bisquareLoss)
+	return e
 }
 
 // screen weighs the windows by their noise, and returns a fit that gives outliers no weight.
@@ -126,12 +144,12 @@ func (m *metering) screen(p *problem) (*regress.Fit, error) {
 	// A robust fit needs to know the noise first, or it would reject every busy window of a quiet log.
 	fit, err := p.solve(false)
 	for round := 0; round < 2 && err == nil; round++ {
-		if m.variances, err = m.noise(p, fit.Residuals); err != nil {
+		if err = m.noise(p, fit.Residuals); err != nil {
 			break
 		}
 		for i, v := range m.variances {
 			if p.weights[i] > 0 {
-				p.weights[i] = 1 / v
+				p.weights[i] = 1 / (v + m.callVariances[i])
 			}
 		}
 		fit, err = p.solve(p.robust())
@@ -199,6 +217,9 @@ func (m *metering) measureCalls(t *trace) []*account {
 	for _, v := range m.visits {
 		if a := accounts[v.site]; a != nil && !m.lost[v.window] && !m.isOutlier(v.window) {
 			m.addResidual(a.active, v.window, m.share(v.window, v.seconds))
+			// What its share does not measure of the call's own variation is error.
+			unseen := 1 - m.share(v.window, m.calling[v.window])
+			a.active.variance += square(unseen) * m.callVariances[v.window] * v.seconds / max(m.calling[v.window], 1e-12)
 		}
 	}
 	return sites

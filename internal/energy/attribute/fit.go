@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -39,8 +40,9 @@ func (p *problem) predict(costs []float64) []float64 {
 	return predicted
 }
 
-// quality says how well some predictions fit the rows that have weight. The error is a share of the total less base.
-func (p *problem) quality(predicted []float64, basePerSize float64) (Fit, error) {
+// quality says how well some costs fit the rows that have weight. The error is a share of the total less base.
+func (p *problem) quality(costs []float64, basePerSize float64) (Fit, error) {
+	predicted := p.predict(costs)
 	var fit Fit
 	var missed, total float64
 	for i, w := range p.weights {
@@ -55,7 +57,7 @@ func (p *problem) quality(predicted []float64, basePerSize float64) (Fit, error)
 	if fit.Rows < folds {
 		return fit, nil
 	}
-	heldOut, err := p.crossValidate(fit.Rows)
+	heldOut, err := p.crossValidate(fit.Rows, costs)
 	if err == nil {
 		fit.HeldOutR2 = p.rSquared(heldOut)
 	}
@@ -87,8 +89,9 @@ const (
 	blocks = 16 * folds
 )
 
-// crossValidate predicts each row that has weight from the costs that the other folds make most likely.
-func (p *problem) crossValidate(rows int) ([]float64, error) {
+// crossValidate predicts each row that has weight from the costs that the other folds make most likely. The
+// search starts from the costs of all rows, and leaves out the columns that those do.
+func (p *problem) crossValidate(rows int, costs []float64) ([]float64, error) {
 	var parts [folds]evidence
 	var weights [folds][]float64
 	for fold := range folds {
@@ -104,6 +107,7 @@ func (p *problem) crossValidate(rows int) ([]float64, error) {
 		}
 		parts[fold] = newEvidence(p.x, p.y, weights[fold])
 	}
+	kept := slices.DeleteFunc(upTo(len(costs)), func(j int) bool { return costs[j] == 0 })
 	predicted := make([]float64, len(p.y))
 	for fold := range folds {
 		training := newEvidence(p.x, nil, nil)
@@ -112,13 +116,14 @@ func (p *problem) crossValidate(rows int) ([]float64, error) {
 				training.add(part)
 			}
 		}
-		c := newChain(training, p.columns)
+		c := newChain(training.of(kept), pick(p.columns, kept))
+		c.startAt(pick(costs, kept))
 		if err := c.climb(); err != nil {
 			return nil, err
 		}
 		for i, w := range weights[fold] {
 			if w > 0 {
-				predicted[i] = dot(c.costs, p.x.RawRowView(i))
+				predicted[i] = dot(c.costs, pick(p.x.RawRowView(i), kept))
 			}
 		}
 	}

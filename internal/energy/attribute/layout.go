@@ -3,6 +3,7 @@ package attribute
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/dexwright/dexwright/internal/energy/phone"
@@ -32,9 +33,9 @@ func (l *layout) add(guess, spread float64) int {
 }
 
 // addKnown adds a column for which the device file may have a figure.
-func (l *layout) addKnown(figure, guess float64) int {
+func (l *layout) addKnown(figure, spread, guess float64) int {
 	if figure > 0 {
-		return l.add(figure, known)
+		return l.add(figure, spread)
 	}
 	return l.add(guess, vague)
 }
@@ -43,8 +44,9 @@ func (l *layout) addKnown(figure, guess float64) int {
 func newLayout(t *trace, table *opcodeTable, times *timing, device *phone.Model, watts float64) *layout {
 	active := cmp.Or(device.CPU.ActiveWatts, watts/2)
 	l := &layout{timed: map[string]int{}, calls: map[string]int{}, untimed: map[string]int{}}
-	l.columns = table.columns(active * times.probe() / eventInstructions)
-	l.idle, l.events = l.addKnown(device.IdleWatts, watts/2), l.addKnown(device.CPU.ProbeJoules, active*times.probe())
+	event := cmp.Or(device.CPU.ProbeJoules, active*times.probe())
+	l.columns = table.columns(event / eventInstructions / 2)
+	l.idle, l.events = l.addKnown(device.IdleWatts, known, watts/2), l.addKnown(device.CPU.ProbeJoules, exact, event)
 	l.running, l.stalls = l.add(active, vague), l.add(active, vague)
 
 	timed, untimed, guesses := map[string]float64{}, map[string]float64{}, map[string]float64{}
@@ -62,7 +64,7 @@ func newLayout(t *trace, table *opcodeTable, times *timing, device *phone.Model,
 		}
 	}
 	for _, callee := range greatest(timed, maxTimedColumns) {
-		l.timed[callee], l.calls[callee] = l.add(cmp.Or(guesses[callee], active), vague), l.add(100*active*times.probe(), 2*vague)
+		l.timed[callee], l.calls[callee] = l.add(cmp.Or(guesses[callee], active), vague), l.add(100*event, 2*vague)
 	}
 	for _, callee := range greatest(untimed, maxUntimedColumns) {
 		l.untimed[callee] = l.add(active, vague)
@@ -70,7 +72,7 @@ func newLayout(t *trace, table *opcodeTable, times *timing, device *phone.Model,
 	for i, c := range device.Components {
 		tail, wake := -1, -1
 		if used[i] && c.TailSeconds > 0 {
-			tail = l.addKnown(c.TailWatts, active)
+			tail = l.addKnown(c.TailWatts, known, active)
 		}
 		if used[i] && c.ConnectionJoules > 0 {
 			wake = l.add(c.ConnectionJoules, known)
@@ -104,6 +106,9 @@ func (l *layout) untimedColumn(callee string) int { return columnOf(l.untimed, c
 // untimed calls may draw nothing, so each of those stays only if the data show that it costs something.
 func (l *layout) choose(e evidence) ([]int, error) {
 	kept := slices.DeleteFunc(upTo(len(l.columns)), func(j int) bool { return j > l.idle && e.gram.At(j, j) == 0 })
+	if err := l.overrule(e, kept); err != nil {
+		return nil, err
+	}
 	dropUnsure := func(optional []int) error {
 		doubts, err := newChain(e.of(kept), pick(l.columns, kept)).doubts()
 		if err != nil {
@@ -128,4 +133,26 @@ func (l *layout) choose(e evidence) ([]int, error) {
 		optional = slices.AppendSeq(optional, maps.Values(l.untimed))
 	}
 	return kept, dropUnsure(optional)
+}
+
+// overrule forgets the figures of the device file that the log contradicts, such as an idle power with the screen off.
+func (l *layout) overrule(e evidence, kept []int) error {
+	open := pick(l.columns, kept)
+	if !slices.ContainsFunc(open, func(c column) bool { return c.spread == known }) {
+		return nil
+	}
+	for i := range open {
+		if open[i].spread == known {
+			open[i].spread = vague
+		}
+	}
+	c := newChain(e.of(kept), open)
+	doubts, err := c.doubts()
+	for i := range doubts {
+		figure := &l.columns[kept[i]]
+		if figure.spread == known && math.Abs(c.costs[i]-figure.guess) > 3*math.Hypot(doubts[i]*c.costs[i], known*figure.guess) {
+			figure.spread = vague
+		}
+	}
+	return err
 }

@@ -16,11 +16,11 @@ const (
 	clip = 9
 )
 
-// noise returns the variance of each window's noise. It grows with the window's length and its power, with the time in
+// noise sets the variance of each window's noise. It grows with the window's length and its power, with the time in
 // timed calls, whose power varies, and where the power steps, since the clocks are never quite in line. Only the
 // windows that have weight are judged by.
-func (d *design) noise(p *problem, residuals []float64) ([]float64, error) {
-	n := len(d.windows)
+func (m *metering) noise(p *problem, residuals []float64) error {
+	n := len(m.windows)
 	watts := make([]float64, n)
 	var ratios []float64
 	for w := range watts {
@@ -38,12 +38,13 @@ func (d *design) noise(p *problem, residuals []float64) ([]float64, error) {
 	for w, length := range p.sizes {
 		step := math.Abs(watts[min(w+1, n-1)]-watts[w]) + math.Abs(watts[w]-watts[max(w-1, 0)])
 		active := watts[w] - lowest
-		causes.SetRow(w, []float64{length, square(active) * length, active * length, square(d.calling[w]), square(step)})
+		causes.SetRow(w, []float64{length, square(active) * length, active * length, square(m.calling[w]), square(step)})
 		floor[w] = square(finest*length*max(watts[w], meanWatts/10)) + even*length
 		variances[w] = usual*length + floor[w]
 	}
 	squares, weights := make([]float64, n), make([]float64, n)
-	for range 8 {
+	var ofCalls float64
+	for range 6 {
 		for w, v := range variances {
 			if p.weights[w] > 0 {
 				squares[w], weights[w] = min(square(residuals[w]), clip*v), 1/square(v)
@@ -51,13 +52,19 @@ func (d *design) noise(p *problem, residuals []float64) ([]float64, error) {
 		}
 		fit, err := regress.Solve(causes, squares, regress.Options{NonNegative: true, Weights: weights, SkipCovariance: true})
 		if err != nil {
-			return nil, err
+			return err
 		}
+		ofCalls = fit.Coefficients[3]
 		for w := range variances {
 			variances[w] = max(squares[w]-fit.Residuals[w], floor[w])
 		}
 	}
-	return variances, nil
+	m.variances, m.callVariances = variances, make([]float64, n)
+	for w := range variances {
+		m.callVariances[w] = ofCalls * square(m.calling[w])
+		variances[w] = max(variances[w]-m.callVariances[w], floor[w])
+	}
+	return nil
 }
 
 // persistence returns how many rows are worth one independent row: one more than twice the sum of the residuals'

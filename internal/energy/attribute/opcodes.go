@@ -9,24 +9,26 @@ import (
 
 // families are opcodes that do like work. An opcode belongs to the first with a prefix of its name, or else to the last.
 var families = []struct {
-	name     string
+	name string
+	// work is a rough guess at its cost in additions, from the machine code that it takes. The data overrule it.
+	work     float64
 	prefixes []string
 }{
-	{"moves", []string{"move", "nop"}},
-	{"returns", []string{"return"}},
-	{"objects", []string{"const-string", "const-class", "const-method", "check-cast", "instance-of", "monitor", "throw"}},
-	{"constants", []string{"const"}},
-	{"allocation", []string{"new", "fill"}},
-	{"branches", []string{"if", "goto", "packed", "sparse"}},
-	{"comparisons", []string{"cmp"}},
-	{"arrays", []string{"aget", "aput", "array"}},
-	{"fields", []string{"iget", "iput", "sget", "sput"}},
-	{"calls", []string{"invoke"}},
-	{"conversions", []string{"int-to", "long-to", "float-to", "double-to"}},
-	{"division", []string{"div", "rem"}},
-	{"floating point", []string{"add-f", "add-d", "sub-f", "sub-d", "mul-f", "mul-d", "neg-f", "neg-d"}},
-	{"multiplication", []string{"mul"}},
-	{"integer arithmetic", nil},
+	{"moves", 0.7, []string{"move", "nop"}},
+	{"returns", 1.5, []string{"return"}},
+	{"objects", 2, []string{"const-string", "const-class", "const-method", "check-cast", "instance-of", "monitor", "throw"}},
+	{"constants", 0.7, []string{"const"}},
+	{"allocation", 8, []string{"new", "fill"}},
+	{"branches", 1, []string{"if", "goto", "packed", "sparse"}},
+	{"comparisons", 1, []string{"cmp"}},
+	{"arrays", 2, []string{"aget", "aput", "array"}},
+	{"fields", 2, []string{"iget", "iput", "sget", "sput"}},
+	{"calls", 5, []string{"invoke"}},
+	{"conversions", 1, []string{"int-to", "long-to", "float-to", "double-to"}},
+	{"division", 4, []string{"div", "rem"}},
+	{"floating point", 1.5, []string{"add-f", "add-d", "sub-f", "sub-d", "mul-f", "mul-d", "neg-f", "neg-d"}},
+	{"multiplication", 1.3, []string{"mul"}},
+	{"integer arithmetic", 1, nil},
 }
 
 func familyOf(op dexfmt.Op) int {
@@ -85,11 +87,12 @@ func newOpcodeTable(t *trace) *opcodeTable {
 	return table
 }
 
-// columns returns the opcodes' columns, given a guess at the cost of an instruction.
+// columns returns the opcodes' columns, given a guess at the cost of an addition.
 func (t *opcodeTable) columns(guess float64) []column {
 	columns := make([]column, len(t.members))
 	for i, ops := range t.members {
-		columns[i] = column{guess: guess, spread: vague, opcode: true, family: familyOf(ops[0])}
+		family := familyOf(ops[0])
+		columns[i] = column{guess: guess * families[family].work, spread: vague, opcode: true, family: family}
 	}
 	return columns
 }

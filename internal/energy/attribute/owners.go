@@ -38,8 +38,9 @@ type owner struct {
 	// runs, events and nanos are totals over the trace. Stalls are taken out of nanos once they are found.
 	runs, events uint64
 	nanos        int64
-	// sample has the times of some runs of a path, chosen at random.
-	sample []float32
+	// sample has the times of some runs of a path, chosen at random. nextSample is the count of runs at the next.
+	sample     []float32
+	nextSample uint64
 
 	// instructions is the length of a path, and opcodes its counts by column.
 	instructions int
@@ -64,6 +65,8 @@ type loading struct {
 type method struct {
 	*profile.Method
 	paths []*owner // as Paths
+	// byID has the paths of low id, which are most.
+	byID  []*owner
 	rest  *owner
 	sites map[int32]*owner // by pc
 	// entries has one for each instruction, and then one for [Rest].
@@ -83,6 +86,9 @@ func (t *trace) method(of *profile.Method) *method {
 		m.rest = t.add(&owner{kind: restKind, method: m, untimed: []untimed{{index: Rest, callee: of.String(), share: 1}}})
 		for i := range of.Paths {
 			m.paths = append(m.paths, t.add(&owner{kind: pathKind, method: m, path: &of.Paths[i]}))
+			if id := of.Paths[i].ID; id < 16*len(of.Paths)+64 {
+				m.byID = append(append(m.byID, make([]*owner, id-len(m.byID))...), m.paths[i])
+			}
 		}
 		t.methods[of] = m
 	}
@@ -90,16 +96,11 @@ func (t *trace) method(of *profile.Method) *method {
 }
 
 func (m *method) path(id int) (*owner, error) {
-	low, high := 0, len(m.Paths)
-	for low < high {
-		switch middle := (low + high) / 2; {
-		case m.Paths[middle].ID == id:
-			return m.paths[middle], nil
-		case m.Paths[middle].ID < id:
-			low = middle + 1
-		default:
-			high = middle
-		}
+	if id < len(m.byID) && m.byID[id] != nil {
+		return m.byID[id], nil
+	}
+	if i, found := slices.BinarySearchFunc(m.paths, id, func(o *owner, id int) int { return o.path.ID - id }); found {
+		return m.paths[i], nil
 	}
 	return nil, fmt.Errorf("a recording of %v changed while it was read: stop the app, or copy its recordings first", m.Method)
 }
@@ -113,7 +114,8 @@ func (t *trace) site(m *method, e *profile.Event) *owner {
 		}
 		class, member, _ := strings.Cut(e.Callee, "->")
 		name, signature, _ := strings.Cut(member, "(")
-		site = t.add(&owner{kind: siteKind, method: m, index: index, callee: e.Callee, component: t.components.Component(class, name, "("+signature)})
+		site = t.add(&owner{kind: siteKind, method: m, index: index, callee: e.Callee, waits: isWait(e.Callee)})
+		site.component = t.components.Component(class, name, "("+signature)
 		if m.sites == nil {
 			m.sites = map[int32]*owner{}
 		}

@@ -21,7 +21,8 @@ func (s *script) measure(log *power.Log) map[string]Usage {
 	tails, wakes := findTails(s.calls, device.Components)
 	windows := cutWindows(log, func(moment int64) float64 { return seconds(moment - epoch) }, s.spans(tails), s.calls, 0)
 	m := &metering{
-		design: newDesign(s.trace, l, windows, tails, wakes), odd: make([]bool, len(windows)), variances: make([]float64, len(windows)),
+		design: newDesign(s.trace, l, windows, tails, wakes), odd: make([]bool, len(windows)),
+		variances: make([]float64, len(windows)), callVariances: make([]float64, len(windows)),
 		posterior: &posterior{make([]float64, len(l.columns)), make([][]float64, len(l.columns))},
 	}
 	for i, c := range device.Components {

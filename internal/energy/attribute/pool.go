@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -13,16 +14,18 @@ import (
 // So it is never negative.
 type column struct {
 	guess, spread float64
-	// An opcode's guess and spread are those of the mean of all opcodes. Its family lies about that mean, and it lies
+	// An opcode's spread is that of the mean of all opcodes. Its family lies about that mean, and it lies
 	// about its family, each by as much as the data suggest.
 	opcode bool
 	family int
 }
 
-// The spreads of a cost of which nothing is known, and of one that the device file gives.
+// The spreads of a cost of which nothing is known, and of one that the device file gives. Its figure for an event is taken
+// almost as it is: events come with calls and loops, so the log can hardly check it, and they cost more than the app.
 const (
 	vague = 2
 	known = 0.03
+	exact = 0.003
 )
 
 // Before the data are seen, the logarithms of opcodes are taken to lie this far from their family's, and those of
@@ -89,6 +92,7 @@ func (e evidence) of(columns []int) evidence {
 // has no one answer: the draws then range over every split that fits, and the intervals show it.
 type chain struct {
 	evidence
+	full    *mat.Dense // the gram, both halves
 	columns []column
 	random  *rand.Rand
 
@@ -102,7 +106,9 @@ type chain struct {
 	// penalty is minus the log of the prior's density.
 	penalty float64
 	// moves are directions in which the posterior is about independent, each a standard deviation long.
-	moves            []move
+	moves []move
+	// loose are the columns that the rows leave free to double, even when the others stay.
+	loose            []int
 	trial, trialLogs []float64
 	sums             []float64
 }
@@ -117,7 +123,7 @@ var errSingular = errors.New("the costs cannot be fitted: the log or the trace h
 func newChain(e evidence, columns []column) *chain {
 	n := len(columns)
 	c := &chain{
-		evidence: e, columns: columns, random: rand.New(rand.NewPCG(3, 4)), noise: 1,
+		evidence: e, full: mat.DenseCopyOf(e.gram), columns: columns, random: rand.New(rand.NewPCG(3, 4)), noise: 1,
 		within: opcodeSpread * opcodeSpread, between: familySpread * familySpread,
 		costs: make([]float64, n), logs: make([]float64, n), gradient: make([]float64, n),
 		trial: make([]float64, n), trialLogs: make([]float64, n), sizes: make([]float64, len(families)), sums: make([]float64, len(families)),
@@ -131,14 +137,16 @@ func newChain(e evidence, columns []column) *chain {
 	return c
 }
 
+func (c *chain) startAt(costs []float64) {
+	copy(c.costs, costs)
+	c.refresh()
+}
+
 // refresh works out all that follows from the costs.
 func (c *chain) refresh() {
 	c.misfit = c.squares
 	for j, cost := range c.costs {
-		c.logs[j], c.gradient[j] = math.Log(cost/c.columns[j].guess), -c.moments[j]
-		for k, other := range c.costs {
-			c.gradient[j] += c.gram.At(j, k) * other
-		}
+		c.logs[j], c.gradient[j] = math.Log(cost/c.columns[j].guess), floats.Dot(c.full.RawRowView(j), c.costs)-c.moments[j]
 		c.misfit += cost * (c.gradient[j] - c.moments[j])
 	}
 	c.penalty = c.prior(c.logs)
@@ -217,14 +225,17 @@ func (c *chain) priorPrecision() *mat.SymDense {
 }
 
 // curvature factorises the posterior's precision near some costs, for changes relative to those.
-func (c *chain) curvature(near []float64) (*mat.Cholesky, error) {
-	precision := c.priorPrecision()
-	for j := range near {
-		for k := j; k < len(near); k++ {
-			precision.SetSym(j, k, precision.At(j, k)+c.gram.At(j, k)*near[j]*near[k]/c.noise)
+func (c *chain) curvature(prior *mat.SymDense, near []float64) (*mat.Cholesky, error) {
+	n := len(near)
+	data := slices.Clone(prior.RawSymmetric().Data)
+	for j := range n {
+		row, gram, scale := data[j*n:][:n], c.full.RawRowView(j), near[j]/c.noise
+		for k := j; k < n; k++ {
+			row[k] += gram[k] * scale * near[k]
 		}
-		precision.SetSym(j, j, precision.At(j, j)*(1+1e-12))
+		row[j] *= 1 + 1e-12
 	}
+	precision := mat.NewSymDense(n, data)
 	var factors mat.Cholesky
 	if !factors.Factorize(precision) {
 		return nil, errSingular
@@ -237,9 +248,9 @@ func (c *chain) curvature(near []float64) (*mat.Cholesky, error) {
 func (c *chain) climb() error {
 	n, precision := len(c.costs), c.priorPrecision()
 	slope, step := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
-	for range 200 {
+	for round := range 200 {
 		c.noise = (max(c.misfit, 0) + noiseRows) / (c.rows + noiseRows)
-		factors, err := c.curvature(c.costs)
+		factors, err := c.curvature(precision, c.costs)
 		if err != nil {
 			return err
 		}
@@ -250,14 +261,16 @@ func (c *chain) climb() error {
 		// The only error is a warning of ill condition, and the next step mends this one.
 		_ = factors.SolveVecTo(step, slope)
 		// The step is taken on the costs themselves, in which the rows are linear. None more than halves or triples.
-		length, moved := 1.0, 0.0
+		// Later steps are shorter, lest they swing about.
+		length := 1 / (1 + float64(round/10)/2)
 		for _, s := range step.RawVector().Data {
-			length, moved = min(length, 1/max(-2*s, s/2, 1)), max(moved, math.Abs(s))
+			length = min(length, 1/max(-2*s, s/2, 1))
 		}
 		for j := range c.costs {
-			c.costs[j] *= 1 + 0.8*length*step.AtVec(j)
+			c.costs[j] *= 1 + length*step.AtVec(j)
 		}
-		if c.refresh(); moved < 0.003 {
+		// Within a fraction of a standard deviation is near enough.
+		if c.refresh(); mat.Dot(slope, step) < 0.1 {
 			break
 		}
 	}
@@ -269,7 +282,7 @@ func (c *chain) doubts() ([]float64, error) {
 	if err := c.climb(); err != nil {
 		return nil, err
 	}
-	factors, err := c.curvature(c.costs)
+	factors, err := c.curvature(c.priorPrecision(), c.costs)
 	if err != nil {
 		return nil, err
 	}
@@ -287,7 +300,7 @@ const noiseRows = 2
 
 // aim chooses the moves for the neighbourhood of some costs.
 func (c *chain) aim(near []float64) error {
-	factors, err := c.curvature(near)
+	factors, err := c.curvature(c.priorPrecision(), near)
 	if err != nil {
 		return err
 	}
@@ -296,14 +309,15 @@ func (c *chain) aim(near []float64) error {
 	// Any directions will do, so one that is ill conditioned does no harm.
 	_ = inverse.InverseTri(&root)
 	n := len(near)
-	c.moves = c.moves[:0]
+	c.moves, c.loose = c.moves[:0], c.loose[:0]
 	for k := range n {
+		if c.full.At(k, k)*square(near[k]) < 25*c.noise {
+			c.loose = append(c.loose, k)
+		}
 		m := move{step: make([]float64, k+1), pull: make([]float64, n)}
 		for j := range m.step {
 			m.step[j] = inverse.At(j, k) * near[j]
-			for i := range m.pull {
-				m.pull[i] += c.gram.At(i, j) * m.step[j]
-			}
+			floats.AddScaled(m.pull, m.step[j], c.full.RawRowView(j))
 		}
 		m.curvature = dot(m.step, m.pull)
 		c.moves = append(c.moves, m)
@@ -311,10 +325,13 @@ func (c *chain) aim(near []float64) error {
 	return nil
 }
 
-// sweep tries each move once, and then draws the noise and the spreads.
+// sweep tries each move and each loose cost once, and then draws the noise and the spreads.
 func (c *chain) sweep() {
 	for _, m := range c.moves {
 		c.try(m, c.random.NormFloat64()*(0.5+2*c.random.Float64()))
+	}
+	for _, j := range c.loose {
+		c.scale(j)
 	}
 	// The cube approximates a chi-squared draw (Wilson and Hilferty).
 	freedom := c.rows + noiseRows
@@ -338,7 +355,12 @@ func (c *chain) try(m move, length float64) {
 		}
 	}
 	for j := range m.step {
-		c.trialLogs[j] = math.Log(c.trial[j] / c.columns[j].guess)
+		// Most costs barely move, and a series is quicker than the logarithm.
+		if u := (c.trial[j] - c.costs[j]) / (c.trial[j] + c.costs[j]); math.Abs(u) < 0.1 {
+			c.trialLogs[j] += u * (2 + u*u*(2.0/3+u*u*(2.0/5)))
+		} else {
+			c.trialLogs[j] = math.Log(c.trial[j] / c.columns[j].guess)
+		}
 	}
 	worse, penalty := length*(2*dot(m.step, c.gradient)+length*m.curvature), c.prior(c.trialLogs)
 	if worse/(2*c.noise)+penalty-c.penalty < c.random.ExpFloat64() {
@@ -346,6 +368,21 @@ func (c *chain) try(m move, length float64) {
 		c.logs, c.trialLogs = c.trialLogs, c.logs
 		floats.AddScaled(c.gradient, length, m.pull)
 		c.misfit, c.penalty = c.misfit+worse, penalty
+	}
+}
+
+// scale tries a multiple of one cost. That explores the long tail of one that the rows say little about.
+func (c *chain) scale(j int) {
+	curvature := c.full.At(j, j)
+	change := c.random.NormFloat64()
+	length := c.costs[j] * math.Expm1(change)
+	c.logs[j] += change
+	worse, penalty := length*(2*c.gradient[j]+length*curvature), c.prior(c.logs)
+	if worse/(2*c.noise)+penalty-c.penalty-change < c.random.ExpFloat64() {
+		floats.AddScaled(c.gradient, length, c.full.RawRowView(j))
+		c.costs[j], c.misfit, c.penalty = c.costs[j]+length, c.misfit+worse, penalty
+	} else {
+		c.logs[j] -= change
 	}
 }
 
@@ -357,7 +394,7 @@ func (c *chain) draw(apart int) ([][]float64, error) {
 	if err := c.climb(); err != nil {
 		return nil, err
 	}
-	near := append([]float64(nil), c.costs...)
+	near := slices.Clone(c.costs)
 	for range 3 {
 		if err := c.aim(near); err != nil {
 			return nil, err

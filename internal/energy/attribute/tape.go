@@ -2,8 +2,8 @@ package attribute
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
+	"slices"
 	"sort"
 
 	"github.com/dexwright/dexwright/internal/energy/phone"
@@ -32,6 +32,7 @@ const (
 type tape struct {
 	pid, tid int
 	chunks   [][]segment
+	room     []segment // what is left of the last chunk
 	length   int
 	// frames are those of the invocations under way, while the tape is recorded.
 	frames []frame
@@ -45,15 +46,27 @@ func (t *tape) start() int64 { return t.at(0).end }
 
 func (t *tape) end() int64 { return t.at(t.length - 1).end }
 
-func (t *tape) add(end int64, owner uint32) int {
-	if t.length&(chunkSize-1) == 0 {
-		// Most threads do little, so the first chunk starts small.
-		t.chunks = append(t.chunks, make([]segment, 0, min(t.length+8, chunkSize)))
+func (t *tape) add(s segment) int {
+	if len(t.room) == 0 {
+		t.grow()
 	}
-	last := &t.chunks[len(t.chunks)-1]
-	*last = append(*last, segment{end: end, owner: owner})
+	t.room[0], t.room = s, t.room[1:]
 	t.length++
 	return t.length - 1
+}
+
+func (t *tape) grow() {
+	if t.length >= chunkSize {
+		t.room = make([]segment, chunkSize)
+		t.chunks = append(t.chunks, t.room)
+		return
+	}
+	// Most threads do little, so the first chunk starts small.
+	first := make([]segment, max(2*t.length, 8))
+	if t.length > 0 {
+		copy(first, t.chunks[0])
+	}
+	t.chunks, t.room = [][]segment{first}, first[t.length:]
 }
 
 // find returns the segment that holds a moment, or nil.
@@ -66,7 +79,7 @@ func (t *tape) find(moment int64) *segment {
 
 // A frame is an invocation that has not ended.
 type frame struct {
-	method *method // nil until its first event
+	method *method // not to be trusted until its first event
 	// entry is the segment that ends when the invocation starts, or -1 once that time is known.
 	entry int
 	// pending has the segments of the path under way. Which path it is shows only when it ends.
@@ -102,7 +115,7 @@ type trace struct {
 
 	threads map[[2]int]*tape
 	current *tape
-	random  *rand.PCG
+	random  *rand.Rand
 }
 
 // shortestMeasured is the length, in nanoseconds, from which a call may get windows of its own.
@@ -111,7 +124,7 @@ const shortestMeasured = 500_000
 func newTrace(p *profile.Profile, components phone.Lookup) *trace {
 	return &trace{
 		profile: p, components: components, owners: []*owner{outsideID: {kind: outside}, lostID: {kind: lost, id: lostID}},
-		methods: map[*profile.Method]*method{}, threads: map[[2]int]*tape{}, random: rand.NewPCG(1, 2),
+		methods: map[*profile.Method]*method{}, threads: map[[2]int]*tape{}, random: rand.New(rand.NewPCG(1, 2)),
 	}
 }
 
@@ -132,7 +145,7 @@ func (t *trace) record(e *profile.Event) error {
 		tape.open(e.Start)
 	}
 	f := &tape.frames[e.Depth]
-	if f.method == nil {
+	if f.method == nil || f.method.Method != e.Method {
 		f.method = t.method(e.Method)
 	}
 	switch e.Kind {
@@ -144,12 +157,11 @@ func (t *trace) record(e *profile.Event) error {
 			return err
 		}
 		tape.enter(f, e.Start)
-		f.pending = append(f.pending, tape.add(e.End, outsideID))
 		t.endRun(tape, f, path, e)
 	case profile.Invocation:
 		tape.enter(f, e.Start)
 		if e.End > tape.end() {
-			f.pending = append(f.pending, tape.add(e.End, outsideID))
+			f.pending = append(f.pending, tape.add(segment{end: e.End}))
 		}
 		if len(f.pending) > 0 {
 			tape.settle(f.pending, f.method.rest)
@@ -179,15 +191,14 @@ func (t *tape) open(latest int64) {
 	if t.broken && depth == 0 {
 		owner = lostID
 	}
-	entry := t.add(latest, owner)
+	entry := t.add(segment{end: latest, owner: owner})
 	if depth > 0 {
 		t.frames[depth-1].pending = append(t.frames[depth-1].pending, entry)
 	}
-	var spare []int
-	if depth < cap(t.frames) {
-		spare = t.frames[:depth+1][depth].pending[:0]
-	}
-	t.frames = append(t.frames, frame{entry: entry, pending: spare})
+	// What an earlier frame left is used again.
+	t.frames = slices.Grow(t.frames, 1)[:depth+1]
+	f := &t.frames[depth]
+	f.entry, f.pending = entry, f.pending[:0]
 }
 
 // enter notes when a frame began, unless that is known.
@@ -220,15 +231,24 @@ func (t *tape) settle(segments []int, o *owner) (self int64, longest int) {
 }
 
 func (t *trace) endRun(tape *tape, f *frame, path *owner, e *profile.Event) {
-	self, longest := tape.settle(f.pending, path)
-	f.pending = f.pending[:0]
+	self, longest := e.End-e.Start, tape.length
+	if len(f.pending) == 0 {
+		// Most runs enclose nothing.
+		tape.add(segment{e.End, path.id, 1})
+		path.runs, path.events, path.nanos = path.runs+1, path.events+1, path.nanos+self
+	} else {
+		f.pending = append(f.pending, tape.add(segment{end: e.End}))
+		self, longest = tape.settle(f.pending, path)
+		f.pending = f.pending[:0]
+	}
 	if self > shortestStall {
 		t.slow = append(t.slow, run{path, tape, longest, e.Start, e.End, self})
 	}
 	if len(path.sample) < sampleSize {
 		path.sample = append(path.sample, float32(self))
-	} else if i := (t.random.Uint64() >> 32) * min(path.runs, math.MaxUint32) >> 32; i < sampleSize {
-		path.sample[i] = float32(self)
+	} else if path.runs >= path.nextSample {
+		path.sample[t.random.IntN(sampleSize)] = float32(self)
+		path.nextSample = path.runs + 1 + t.random.Uint64N(2*path.runs/sampleSize)
 	}
 }
 
@@ -236,7 +256,7 @@ func (t *trace) endCall(tape *tape, f *frame, e *profile.Event) {
 	site := t.site(f.method, e)
 	first := len(f.pending)
 	if tape.end() <= e.Start {
-		f.pending = append(f.pending, tape.add(e.Start, outsideID))
+		f.pending = append(f.pending, tape.add(segment{end: e.Start}))
 		first++
 	} else {
 		// The call has called back into the app, so its start lies within a segment. That goes to whichever has more of it.
@@ -246,7 +266,7 @@ func (t *trace) endCall(tape *tape, f *frame, e *profile.Event) {
 			}
 		}
 	}
-	f.pending = append(f.pending, tape.add(e.End, outsideID))
+	f.pending = append(f.pending, tape.add(segment{end: e.End}))
 	tape.settle(f.pending[first:], site)
 	f.pending = f.pending[:first]
 	if site.component >= 0 || e.End-e.Start >= shortestMeasured {

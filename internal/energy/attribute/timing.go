@@ -11,7 +11,7 @@ import (
 // A timing is what each opcode and each event takes, in seconds. Its last column is that of events.
 type timing struct {
 	*posterior
-	fit Fit
+	problem *problem
 }
 
 func (t *timing) probeColumn() int { return len(t.costs) - 1 }
@@ -23,7 +23,9 @@ const (
 	maxTimedPaths = 2000
 	// pathSpread is how far a path's mean time may lie from the model's, as a share, however often it runs: caches and the
 	// processor's speed differ from one to the next.
-	pathSpread = 0.1
+	pathSpread = 0.03
+	// coldRuns is the number of runs at which a mean is in doubt by as much as itself.
+	coldRuns = 10
 	// usualProbe, in seconds, bounds the guess at an event's cost when no path shows it.
 	usualProbe = 5e-7
 	// timingEffort is in operations.
@@ -57,7 +59,7 @@ func (t *trace) timingProblem(table *opcodeTable) *problem {
 	slices.SortStableFunc(paths, func(a, b *owner) int { return cmp.Compare(b.runs, a.runs) })
 	paths = paths[:min(len(paths), maxTimedPaths)]
 
-	p := &problem{columns: append(table.columns(quickest/eventInstructions/2), column{guess: 0.9 * quickest, spread: 0.25})}
+	p := &problem{columns: append(table.columns(quickest/eventInstructions/4), column{guess: 0.9 * quickest, spread: 0.15})}
 	p.x = mat.NewDense(max(len(paths), 1), len(p.columns), nil)
 	for i, o := range paths {
 		runs, row := float64(o.runs), p.x.RawRowView(i)
@@ -71,9 +73,10 @@ func (t *trace) timingProblem(table *opcodeTable) *problem {
 	return p
 }
 
-// meanDoubt returns the standard deviation of a mean run about its model. A path's first runs are often slow.
+// meanDoubt returns the standard deviation of a mean run about its model. A path that seldom runs finds the caches
+// cold, and so do its probes.
 func (o *owner) meanDoubt() float64 {
-	return o.mean() * math.Sqrt(pathSpread*pathSpread+1/float64(o.runs))
+	return o.mean() * math.Sqrt(pathSpread*pathSpread+coldRuns/float64(o.runs))
 }
 
 // fitTimes fits what opcodes and events take, and then sets each owner's time without the probes.
@@ -92,10 +95,7 @@ func (t *trace) fitTimes(table *opcodeTable) (*timing, error) {
 	if err != nil {
 		return nil, err
 	}
-	times := &timing{posterior: costs}
-	if times.fit, err = p.quality(p.predict(costs.costs), 0); err != nil {
-		return nil, err
-	}
+	times := &timing{costs, p}
 	for _, o := range t.owners {
 		if o.runs > 0 {
 			times.deduct(o)
@@ -128,7 +128,7 @@ func (t *timing) deduct(o *owner) {
 	if len(o.untimed) > 0 {
 		leeway = max(leeway, 0.5*t.probe())
 	}
-	noise = math.Hypot(noise, probes/math.Sqrt(float64(o.runs)))
+	noise = math.Hypot(noise, probes*math.Sqrt(coldRuns/float64(o.runs)))
 	trust := square(leeway) / (square(leeway) + square(noise))
 	o.own, o.doubt = model+trust*(max(left, 0)-model), noise*math.Sqrt(trust)
 	if len(o.untimed) > 0 && o.own > model {
@@ -137,7 +137,7 @@ func (t *timing) deduct(o *owner) {
 }
 
 // attributeTime completes a result in which time is the measure.
-func (r *Result) attributeTime(t *trace, stalls []stall, origin int64) {
+func (r *Result) attributeTime(t *trace, stalls []stall, origin int64) (err error) {
 	l, totals := r.ledger, &r.Totals
 	var events float64
 	var sites []*account
@@ -172,7 +172,8 @@ func (r *Result) attributeTime(t *trace, stalls []stall, origin int64) {
 	}
 	totals.Measured += all.fixed
 	totals.Outliers, totals.Probes = l.times.estimate(all), l.times.of(l.times.probeColumn(), events)
-	r.ProbeCost, r.Fit = l.times.of(l.times.probeColumn(), 1), l.times.fit
-	r.Fit.Coverage = 1
 	r.close(t, sites, nil)
+	r.Fit, err = l.times.problem.quality(l.times.costs, 0)
+	r.ProbeCost, r.Fit.Coverage = l.times.of(l.times.probeColumn(), 1), 1
+	return err
 }
