@@ -82,7 +82,7 @@ func energyCasesCommand(flags *pflag.FlagSet) action {
 		o.Progress = progressBar()
 		list, err := cases.Make(ctx, *output, o)
 		if err != nil {
-			return about(o.App[0], err)
+			return err
 		}
 		warn("these apps leave out some of their work on purpose, and may lose or spoil data: use a test device and test accounts, and never ship them")
 		next := "Run each counting app once, and put its recordings in its folder. Measure each unprobed app, and fill in " + list.Path(cases.TableFile) + "."

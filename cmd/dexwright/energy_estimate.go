@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -34,7 +35,7 @@ func energyEstimateCommand(flags *pflag.FlagSet) action {
 	defineDiffFlags(flags, &j.before)
 	return func(ctx context.Context, args []string) error {
 		j.after.App, j.after.Recordings = args[0], args[1:]
-		if err := completeDiff(&j.before, &j.after); err != nil {
+		if err := cmp.Or(checkOutput(flags, *j.format, false, j.output), completeDiff(&j.before, &j.after)); err != nil {
 			return err
 		}
 		return j.run(ctx)

@@ -25,7 +25,7 @@ func (b *bench) operations(t *table) error {
 		return err
 	}
 	tools := filepath.Join(b.cache, "artrun", "bin")
-	runner := []string{"--", filepath.Join(tools, "artrun"), "-Ddexwright.dir={dir}", "-cp", "{app}", "Main", "80"}
+	runner := []string{"--", filepath.Join(tools, "artrun"), "-Ddexwright.dir={dir}", "-cp", "{app}", "Main", "100"}
 	_, err := b.commands(
 		[]string{filepath.Join(tools, "artdex"), program, source},
 		append([]string{b.binary, "energy", "cases", program, "-o", dir, "--count", "40", "--trials", "25"}, runner...),

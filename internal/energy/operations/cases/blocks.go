@@ -108,8 +108,11 @@ func isDroppableCall(code *dexfmt.Code, at dexfmt.Label) bool {
 	if !between(in.Op, dexfmt.InvokeVirtual, dexfmt.InvokeInterfaceRange) || in.Op.Ref() != dexfmt.MethodRef {
 		return false
 	}
-	taken := between(code.Insns[at+1].Op, dexfmt.MoveResult, dexfmt.MoveResultObject)
-	return !taken && code.Pool.String(code.Pool.Method(dexfmt.MethodID(in.Ref)).Name) != "<init>"
+	return !usesResult(code, at) && code.Pool.String(code.Pool.Method(dexfmt.MethodID(in.Ref)).Name) != "<init>"
+}
+
+func usesResult(code *dexfmt.Code, call dexfmt.Label) bool {
+	return int(call)+1 < len(code.Insns) && between(code.Insns[call+1].Op, dexfmt.MoveResult, dexfmt.MoveResultObject)
 }
 
 // isUnused reports whether an instruction only computes a value that nothing needs.

@@ -20,7 +20,11 @@ func (m *maker) rewrite(ctx context.Context, name string, o rewrite.Options) (*r
 		return nil, err
 	}
 	defer app.Close()
-	return rewrite.Run(ctx, app, m.list.Path(name), o)
+	result, err := rewrite.Run(ctx, app, m.list.Path(name), o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", m.App[0], err)
+	}
+	return result, nil
 }
 
 func (m *maker) options(mode rewrite.Mode, passes ...rewrite.Pass) rewrite.Options {

@@ -5,7 +5,7 @@
 // arithmetic that only fed those. Every register that is read later keeps its type, so the code still verifies.
 //
 // Leaving out a store can still make other code fail or loop for ever. So by default only the blocks are left out that
-// do not seem to change what steers the app: an object, an index, a divisor, or a number that a loop or a check
-// depends on. That is a guess, which knows fields by their names. With a [Runner] the busiest blocks are tried one by
+// do not seem to change what steers the app: an object, an index, a divisor, or a number that is compared or
+// passed on. That is a guess, which knows fields by their names. With a [Runner] the busiest blocks are tried one by
 // one, whatever the guess says, and then so is each case.
 package cases

@@ -9,18 +9,18 @@ import (
 	"github.com/dexwright/dexwright/internal/platform"
 )
 
-// outputs has the beginnings of the names of the platform's methods that only show or format what they are given.
+// outputs has the beginnings of the names of the platform's methods that only show what they are given.
 var outputs = map[string][]string{
-	"Ljava/io/PrintStream;": {"print"}, "Ljava/lang/StringBuilder;": {"append"}, "Ljava/lang/StringBuffer;": {"append"},
-	"Landroid/util/Log;": {""}, "Landroid/graphics/Canvas;": {"draw"}, "Landroid/graphics/Paint;": {"set"},
+	"Ljava/io/PrintStream;": {"print"}, "Landroid/util/Log;": {""}, "Landroid/graphics/Canvas;": {"draw"}, "Landroid/graphics/Paint;": {"set"},
 	"Landroid/opengl/GLES20;": {"glDraw", "glUniform", "glClear"}, "Landroid/opengl/GLES30;": {"glDraw", "glUniform", "glClear"},
 	"Ljavax/microedition/khronos/opengles/GL10;": {"glDraw", "glClear", "glColor4", "glTranslate", "glRotate", "glScale", "glMultMatrix"},
 }
 
-// The platform's methods that change nothing are those of these classes, and those whose names begin with these words.
+// The platform's methods that change nothing are those of these classes, and those whose names begin with these words,
+// if they are called for their result.
 var (
 	pureClasses = []string{"Math", "StrictMath", "String", "Integer", "Long", "Float", "Double", "Boolean", "Character", "Byte", "Short"}
-	queries     = []string{"<init>", "get", "is", "has", "to", "size", "length", "equals", "contains", "indexOf", "valueOf", "compare", "nanoTime", "currentTime"}
+	queries     = []string{"get", "is", "has", "to", "size", "length", "equals", "contains", "indexOf", "valueOf", "compare", "nanoTime", "currentTime"}
 )
 
 func beginsWithAny(name string, prefixes []string) bool {
@@ -30,9 +30,11 @@ func beginsWithAny(name string, prefixes []string) bool {
 func isOutput(class, name string) bool { return beginsWithAny(name, outputs[class]) }
 
 // isHarmless reports whether an app is likely to get by without a call of a method that it does not define.
-func isHarmless(class, name string) bool {
+func isHarmless(class, name string, resultUsed bool) bool {
 	simple := strings.TrimSuffix(strings.TrimPrefix(class, "Ljava/lang/"), ";")
-	return isOutput(class, name) || beginsWithAny(name, queries) || slices.Contains(pureClasses, simple)
+	// A buffer's get moves its position.
+	query := beginsWithAny(name, queries) && !strings.HasPrefix(class, "Ljava/nio/") || slices.Contains(pureClasses, simple)
+	return name == "<init>" || isOutput(class, name) || query && resultUsed
 }
 
 // A selector stands for all the methods that a call may reach: those of its name and signature. That of a constructor
@@ -92,14 +94,14 @@ func (e *effects) spread() {
 func (e *effects) isRisky(code *dexfmt.Code, at dexfmt.Label) bool {
 	in, pool := &code.Insns[at], code.Pool
 	if isStore(in.Op) {
-		return storesObject(in.Op) || e.has(placeOf(code, at))
+		return storesObject(in.Op) || e.has(placesOf(code, at))
 	}
 	if in.Op.Ref() != dexfmt.MethodRef {
 		return in.Op.IsInvoke()
 	}
 	class, callee := pool.Type(pool.Method(dexfmt.MethodID(in.Ref)).Class), selectorOf(pool, dexfmt.MethodID(in.Ref))
 	if platform.Lookup(class) != nil || !e.defined[callee] {
-		return !isHarmless(class, callee.name)
+		return !isHarmless(class, callee.name, usesResult(code, at))
 	}
 	return e.risky[callee]
 }

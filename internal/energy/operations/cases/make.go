@@ -96,7 +96,7 @@ func (m *maker) fill(ctx context.Context, program bool) error {
 		return err
 	}
 	if len(usable) == 0 {
-		return m.noBlocks(len(candidates))
+		return fmt.Errorf("%s: %w", m.App[0], m.noBlocks(len(candidates)))
 	}
 	for _, c := range usable {
 		m.list.Blocks = append(m.list.Blocks, c.Block)

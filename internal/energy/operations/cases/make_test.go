@@ -51,8 +51,13 @@ func TestAProgramWithTraps(t *testing.T) {
 
 	t.Run("are avoided without a run", func(t *testing.T) {
 		list, _ := mustMake(t, Options{App: []string{dex}, Count: 6})
-		if leaves(list, "harmless") != 4 || leaves(list, "fails")+leaves(list, "hangs") > 0 || len(list.Cases) != 6 {
+		if leaves(list, "harmless") != 3 || leaves(list, "fails")+leaves(list, "hangs") > 0 || len(list.Cases) != 6 {
 			t.Errorf("%d cases, of the blocks %v", len(list.Cases), list.Blocks)
+		}
+		for app, want := range map[string]string{list.Cases[0].Unprobed: "ended", list.Idle: ""} {
+			if got := testapks.Run(t, "artrun", "-cp", list.Path(app), "Main"); got != want {
+				t.Errorf("%s printed %q, want %q", app, got, want)
+			}
 		}
 		used := map[int]bool{}
 		for _, c := range list.Cases {
@@ -70,7 +75,7 @@ func TestAProgramWithTraps(t *testing.T) {
 
 	t.Run("are found by trial", func(t *testing.T) {
 		list, warnings := mustMake(t, Options{App: []string{dex}, Count: 2, Trials: 100, Runner: mustRunner(t, time.Minute, artrun...)})
-		if leaves(list, "fails") > 0 || !strings.Contains(warnings, "the app needs 7 of the") || !strings.Contains(warnings, "java.lang.") {
+		if leaves(list, "fails") > 0 || !strings.Contains(warnings, "the app needs 11 of the") || !strings.Contains(warnings, "java.lang.") {
 			t.Errorf("the blocks are %v, and the warnings:\n%s", list.Blocks, warnings)
 		}
 		if c := list.Cases[1]; !c.Tried || !HasRecordings(list.Path(c.Recordings)) {
@@ -79,17 +84,12 @@ func TestAProgramWithTraps(t *testing.T) {
 	})
 
 	t.Run("end at the limit", func(t *testing.T) {
-		m := &maker{Options: Options{App: []string{dex}, Warn: func(...string) {}}, list: &List{dir: t.TempDir()}, ext: ".zip"}
-		probed, err := m.buildWhole(t.Context(), m.newCase(nil))
-		if err != nil {
-			t.Fatal(err)
-		}
-		all, err := findCandidates(t.Context(), m.App, probed, false)
+		m, all := survey(t, dex)
 		all = slices.DeleteFunc(all, func(c candidate) bool { return c.Method != "LMain;->hangs()V" })
-		if err := errors.Join(err, m.build(t.Context(), "hang.zip", rewrite.None, all)); err != nil {
+		if err := m.build(t.Context(), "hang.zip", rewrite.None, all); err != nil {
 			t.Fatal(err)
 		}
-		_, err = mustRunner(t, 700*time.Millisecond, append(artrun, "loop")...).Time(t.Context(), m.list.Path("hang.zip"))
+		_, err := mustRunner(t, 700*time.Millisecond, append(artrun, "loop")...).Time(t.Context(), m.list.Path("hang.zip"))
 		if _, failed := errors.AsType[*Failure](err); !failed || len(all) != 1 || !strings.Contains(err.Error(), "did not end within 700ms") {
 			t.Errorf("without %v, got %v", all, err)
 		}
@@ -130,5 +130,22 @@ func TestAStoredListIsRead(t *testing.T) {
 	want := Case{"case-01", []int{1}, "case-01/counting.zip", "case-01/recordings", "case-01/unprobed.zip", true}
 	if diff := cmp.Diff(want, list.Cases[1]); diff != "" || list.Blocks[1] != (Block{"LMain;->paint(I)V", 8}) || list.Idle != "idle.zip" {
 		t.Errorf("got %+v\n%s", list, diff)
+	}
+}
+
+// The workloads check their own results, so nearly any change to what they compute is a failure.
+func TestUntriedCasesOfRealCodeRun(t *testing.T) {
+	for _, p := range append(testapks.Workloads(t), testapks.Torture(t)...) {
+		if p.Name != "gson" && !testapks.Everything() {
+			continue
+		}
+		m, all := survey(t, p.Path)
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.risky })
+		if err := m.build(t.Context(), "case.zip", rewrite.None, all); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := mustRunner(t, time.Minute, testapks.Tool(t, "artrun"), "-cp", "{app}", "Main").Time(t.Context(), m.list.Path("case.zip")); err != nil {
+			t.Errorf("%s without %d blocks: %v", p.Name, len(all), err)
+		}
 	}
 }

@@ -6,36 +6,30 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/platform"
 )
 
-// A place is where an app keeps numbers: a field, the elements of the array in a field, or those of any other array.
+// A place is where an app keeps numbers: a field, or the elements of all arrays of one type, since any may be an alias
+// of another.
 type place struct {
-	// name is the field's, or "". Its class is left out, since code may name the field through any subclass.
+	// name is a field's, without its class, since code may name it through any subclass. It is "" for arrays.
 	name, typ string
-	// elements tells the arrays of one width from the others, and is 0 for a field itself.
-	elements dexfmt.Op
 }
 
-// steering has the places whose values can decide whether the app fails, or whether a loop ends.
-type steering struct {
-	places map[place]bool
-	// arrays has the widths of which any array steers.
-	arrays [256]bool
-}
+// elementTypes has the arrays that each of the opcodes from aget, or from aput, can reach.
+var elementTypes = [...][]string{{"[I", "[F"}, {"[J", "[D"}, nil, {"[Z"}, {"[B"}, {"[C"}, {"[S"}}
 
-func (s *steering) add(p place) {
-	s.places[p], s.arrays[p.elements] = true, true
-}
+// steering has the places whose values can decide which way the app goes, or whether it fails.
+type steering struct{ places map[place]bool }
 
-func (s *steering) has(p place) bool {
-	switch {
-	case p.elements == 0:
-		return s.places[p]
-	case p.name == "":
-		return s.arrays[p.elements]
+func (s *steering) add(places ...place) {
+	for _, p := range places {
+		s.places[p] = true
 	}
-	// An array may be passed on, and read where nothing tells its field. Coordinates and samples are the usual ones.
-	return s.places[p] || p.typ != "[F" && p.typ != "[D" && s.places[place{elements: p.elements}]
+}
+
+func (s *steering) has(places []place) bool {
+	return slices.ContainsFunc(places, func(p place) bool { return s.places[p] })
 }
 
 func between(op, first, last dexfmt.Op) bool { return first <= op && op <= last }
@@ -52,46 +46,44 @@ func storesObject(op dexfmt.Op) bool {
 	return op == dexfmt.AputObject || op == dexfmt.IputObject || op == dexfmt.SputObject
 }
 
-// placeOf returns what a load or a store refers to.
-func placeOf(code *dexfmt.Code, at dexfmt.Label) (p place) {
-	in := &code.Insns[at]
-	if between(in.Op, dexfmt.Aget, dexfmt.AputShort) {
-		p.elements = dexfmt.Aget + (in.Op-dexfmt.Aget)%(dexfmt.Aput-dexfmt.Aget)
-		// The array is taken to come from the last instruction above that set its register.
-		const reach = 200
-		array := in.Regs[1]
-		for from := at - 1; from >= max(at-reach, 0); from-- {
-			if _, writes := code.Insns[from].Result(); writes && code.Insns[from].Regs[0] == array {
-				in = &code.Insns[from]
-				break
+// placesOf returns what a load or a store may refer to.
+func placesOf(code *dexfmt.Code, at dexfmt.Label) (places []place) {
+	in, pool := &code.Insns[at], code.Pool
+	if in.Op.Ref() == dexfmt.FieldRef {
+		field := pool.Field(dexfmt.FieldID(in.Ref))
+		return []place{{pool.String(field.Name), pool.Type(field.Type)}}
+	}
+	types := elementTypes[(in.Op-dexfmt.Aget)%(dexfmt.Aput-dexfmt.Aget)]
+	// The array is taken to come from the last instruction above that set its register.
+	const reach = 200
+	for from := at - 1; from >= max(at-reach, 0); from-- {
+		source := &code.Insns[from]
+		if _, writes := source.Result(); !writes || source.Regs[0] != in.Regs[1] {
+			continue
+		}
+		if source.Op.Ref() == dexfmt.FieldRef {
+			if typ := pool.Type(pool.Field(dexfmt.FieldID(source.Ref)).Type); slices.Contains(types, typ) {
+				types = []string{typ}
 			}
 		}
+		break
 	}
-	if in.Op.Ref() == dexfmt.FieldRef {
-		field := code.Pool.Field(dexfmt.FieldID(in.Ref))
-		p.name, p.typ = code.Pool.String(field.Name), code.Pool.Type(field.Type)
+	for _, typ := range types {
+		places = append(places, place{typ: typ})
 	}
-	return p
+	return places
 }
 
 // A flow follows the values that steer backwards through one method. A set of registers is the bits of a number.
 type flow struct {
 	*steering
-	g *cfg.Graph
-	// guards says of each block whether its last instruction can end a loop or lead straight to a throw.
-	guards  []bool
+	g       *cfg.Graph
 	entries []big.Int
 }
 
 // follow adds the places that steer a method.
 func (s *steering) follow(g *cfg.Graph) *flow {
-	f := &flow{s, g, make([]bool, len(g.Blocks)), make([]big.Int, len(g.Blocks))}
-	_, loop := g.Loops()
-	for b := range g.Blocks {
-		f.guards[b] = slices.ContainsFunc(g.Blocks[b].Succs, func(e cfg.Edge) bool {
-			return e.Kind != cfg.Catch && (g.Last(e.To).Op == dexfmt.Throw || loop != nil && loop[b] != cfg.None && loop[e.To] != loop[b])
-		})
-	}
+	f := &flow{s, g, make([]big.Int, len(g.Blocks))}
 	for changed := true; changed; {
 		changed = false
 		for _, b := range slices.Backward(g.Order) {
@@ -122,10 +114,12 @@ func (f *flow) through(b int32, visit func(at dexfmt.Label, steers bool)) *big.I
 		}
 		operands = in.Operands(operands[:0])
 		if steers && isLoad(in.Op) {
-			f.add(placeOf(code, at))
+			f.add(placesOf(code, at)...)
+		} else if in.Op.Ref() == dexfmt.MethodRef {
+			f.lend(code.Pool, dexfmt.MethodID(in.Ref))
 		}
 		for i, o := range operands {
-			if o.Read && o.Width != dexfmt.Reference && (steers && f.passesOn(b, in) || f.depends(at, i, len(operands))) {
+			if o.Read && o.Width != dexfmt.Reference && (steers || f.depends(at, i, len(operands))) {
 				regs.SetBit(regs, int(o.Reg), 1)
 			}
 		}
@@ -133,10 +127,14 @@ func (f *flow) through(b int32, visit func(at dexfmt.Label, steers bool)) *big.I
 	return regs
 }
 
-// passesOn reports whether an instruction's operands steer if its result does. Apps compare floats mostly to choose
-// between harmless things.
-func (f *flow) passesOn(b int32, in *dexfmt.Insn) bool {
-	return f.guards[b] || !between(in.Op, dexfmt.CmplFloat, dexfmt.CmpgDouble)
+// lend adds the arrays that a call gives to the platform, which may do anything with them.
+func (f *flow) lend(pool *dexfmt.Pool, callee dexfmt.MethodID) {
+	key := pool.Method(callee)
+	for _, param := range pool.Proto(key.Proto).Params {
+		if typ, class := pool.Type(param), pool.Type(key.Class); typ[0] == '[' && platform.Lookup(class) != nil && !isOutput(class, pool.String(key.Name)) {
+			f.add(place{typ: typ})
+		}
+	}
 }
 
 // depends reports whether one of an instruction's operands steers, whatever becomes of the result.
@@ -144,23 +142,17 @@ func (f *flow) depends(at dexfmt.Label, operand, operands int) bool {
 	code := f.g.Code
 	in, pool := &code.Insns[at], code.Pool
 	switch op := in.Op; {
-	case op.IsBranch(), op.IsSwitch(), op == dexfmt.NewArray:
+	// What passes between methods is not followed, and so steers.
+	case op.IsBranch(), op.IsSwitch(), op.IsReturn(), op == dexfmt.NewArray, op == dexfmt.FilledNewArray, op == dexfmt.FilledNewArrayRange:
 		return true
-	case op.IsReturn():
-		return isInteger(pool.Type(pool.Proto(pool.Method(f.g.Method.ID).Proto).Return))
 	case op.Ref() == dexfmt.MethodRef:
 		key := pool.Method(dexfmt.MethodID(in.Ref))
-		params := pool.Proto(key.Proto).Params
-		return !isOutput(pool.Type(key.Class), pool.String(key.Name)) && slices.ContainsFunc(params, func(t dexfmt.TypeID) bool { return isInteger(pool.Type(t)) })
+		return !isOutput(pool.Type(key.Class), pool.String(key.Name))
 	case isStore(op) && operand == 0:
-		return f.has(placeOf(code, at))
+		return f.has(placesOf(code, at))
 	case between(op, dexfmt.Aget, dexfmt.AputShort):
 		return operand == 2
 	}
 	// Of arithmetic only a division of integers can throw, and the forms with a literal come last.
 	return between(in.Op, dexfmt.AddInt, dexfmt.RemDouble2Addr) && in.Op.CanThrow() && operand == operands-1
-}
-
-func isInteger(descriptor string) bool {
-	return slices.Contains([]string{"Z", "B", "C", "S", "I", "J"}, descriptor)
 }

@@ -28,13 +28,11 @@ func complaints(t *testing.T, verifier, app string) (found []string) {
 	return found
 }
 
-// checkVerifies leaves out every other block, the risky ones too, and with everything also the rest, and then all.
-// It returns the number of blocks.
-func checkVerifies(t *testing.T, path string) int {
+// survey returns what builds cases of an app, and all the blocks that they could leave out.
+func survey(t *testing.T, path string) (*maker, []candidate) {
 	t.Helper()
 	m := &maker{Options: Options{App: []string{path}, Warn: func(...string) {}}, list: &List{dir: t.TempDir()}, ext: opened.App(t, path).Ext()}
-	c := m.newCase(nil)
-	probed, err := m.buildWhole(t.Context(), c)
+	probed, err := m.buildWhole(t.Context(), m.newCase(nil))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,6 +40,15 @@ func checkVerifies(t *testing.T, path string) int {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return m, all
+}
+
+// checkVerifies leaves out every other block, the risky ones too, and with everything also the rest, and then all.
+// It returns the number of blocks.
+func checkVerifies(t *testing.T, path string) int {
+	t.Helper()
+	m, all := survey(t, path)
+	c := m.newCase(nil)
 	var halves [2][]candidate
 	for i, block := range all {
 		halves[i%2] = append(halves[i%2], block)

@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dexwright/dexwright/internal/energy/operations/model"
+	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/words"
 )
 
@@ -34,7 +34,7 @@ func (e *Estimate) WriteText(w io.Writer, top int) {
 	e.writeList(w, top, e.Methods, "method", func(m Entry) string { return m.title })
 	e.writeList(w, top, e.Blocks, "block", func(b Entry) string { return fmt.Sprintf("%s at pc %d, %s", b.title, *b.PC, place(b)) })
 	e.writeList(w, top, e.Lines, "line", place)
-	model.WriteTable(w, top, e.unknown(), []string{"count", "unknown operation"}, func(o Entry) []string { return []string{words.Number(o.Count), o.Name} })
+	report.WriteTop(w, report.Options{Top: top}, e.unknown(), []string{"count", "unknown operation"}, func(o Entry) []string { return []string{words.Number(o.Count), o.Name} })
 }
 
 func place(e Entry) string {
@@ -55,12 +55,12 @@ func (e *Estimate) writeList(w io.Writer, top int, entries []Entry, heading stri
 	format := e.Measure.Format
 	entries = slices.DeleteFunc(slices.Clone(entries), func(a Entry) bool { return a.Unknown || a.Before != nil && a.change() == 0 })
 	if e.Total.Before != nil {
-		model.WriteTable(w, top, entries, []string{"change", "before", string(e.Measure), heading}, func(a Entry) []string {
+		report.WriteTop(w, report.Options{Top: top}, entries, []string{"change", "before", string(e.Measure), heading}, func(a Entry) []string {
 			return []string{e.signed(a.change()), format(a.Before.Cost), format(a.Cost), name(a)}
 		})
 		return
 	}
-	model.WriteTable(w, top, entries, []string{string(e.Measure), "share", "operations", heading}, func(a Entry) []string {
+	report.WriteTop(w, report.Options{Top: top}, entries, []string{string(e.Measure), "share", "operations", heading}, func(a Entry) []string {
 		share := 0.0
 		if a.Cost > 0 {
 			share = a.Cost / e.Total.Cost

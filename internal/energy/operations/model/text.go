@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
+	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/words"
 )
 
@@ -24,35 +24,12 @@ func (m Measure) Format(figure float64) string {
 	return fmt.Sprintf("%.3g %s%s", figure, prefixes[0], m.Symbol())
 }
 
-// WriteTable writes the first items, if there are any, or all for a top of 0. The last column is for names.
-func WriteTable[T any](w io.Writer, top int, items []T, heading []string, row func(T) []string) {
-	if len(items) == 0 {
-		return
-	}
-	if top == 0 || top > len(items) {
-		top = len(items)
-	}
-	fmt.Fprintln(w)
-	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	write := func(cells []string) {
-		last := len(cells) - 1
-		fmt.Fprintf(aligned, "%s\t  %s\n", strings.Join(cells[:last], "\t"), words.Printable(cells[last]))
-	}
-	write(heading)
-	for _, item := range items[:top] {
-		write(row(item))
-	}
-	if _ = aligned.Flush(); top < len(items) { // The caller's buffer keeps the error.
-		fmt.Fprintf(w, "  and %s more: see --top\n", words.Number(len(items)-top))
-	}
-}
-
 // WriteText writes the model's costs and its validation.
 func (m *Model) WriteText(w io.Writer) {
 	byCost := func(a, b Case) int { return cmp.Compare(a.Measured, b.Measured) }
 	fmt.Fprintf(w, "A model of %s for %s, from %s that took %s to %s above idle\n", m.Measure.Noun(), words.Count(len(m.Costs()), "operation"),
 		words.Count(len(m.Cases), "case"), m.Measure.Format(slices.MinFunc(m.Cases, byCost).Measured), m.Measure.Format(slices.MaxFunc(m.Cases, byCost).Measured))
-	WriteTable(w, 0, m.Groups, []string{string(m.Measure) + " each", "share", "operations that the cases do not tell apart"}, func(g Group) []string {
+	report.WriteTop(w, report.Options{}, m.Groups, []string{string(m.Measure) + " each", "share", "operations that the cases do not tell apart"}, func(g Group) []string {
 		return []string{m.Measure.Format(g.Cost), fmt.Sprintf("%.1f%%", 100*g.Share), g.names()}
 	})
 	cells := func(s Score) []string { return []string{fmt.Sprintf("%.2f", s.R), fmt.Sprintf("%.1f%%", 100*s.NMAE)} }
@@ -65,7 +42,7 @@ func (m *Model) WriteText(w io.Writer) {
 		slices.Concat(none, cells(v.HeldOut), []string{"all rounds"}),
 		slices.Concat(none, cells(v.Instructions), []string{"for comparison: one cost for every instruction"}),
 		slices.Concat(none, []string{"", cells(v.Mean)[1], "for comparison: the mean of the cases"}))
-	WriteTable(w, 0, rows, []string{"training r", "NMAE", "held-out r", "NMAE", "cross-validation"}, slices.Clone)
+	report.WriteTop(w, report.Options{}, rows, []string{"training r", "NMAE", "held-out r", "NMAE", "cross-validation"}, slices.Clone)
 }
 
 func (g Group) names() string {

@@ -1,7 +1,8 @@
 /** Each method that main calls has its name for what happens without it. */
 class Main {
     static float glow, level;
-    static double heat;
+    static double heat, step;
+    static final long[] flags = new long[1];
     static int painted, left, divisor, slot;
     static final float[] shades = new float[4];
     static String title;
@@ -18,8 +19,16 @@ class Main {
         shades[i % 4] = glow * glow;
     }
 
-    static void harmlessBranch() {
-        heat += glow > 100 ? 1 : 2;
+    static void failsThroughAnAlias(long[] alias) {
+        alias[0] = 1;
+    }
+
+    static void failsThroughAResult() {
+        step = 0.5;
+    }
+
+    static double half() {
+        return step / 2;
     }
 
     static void hangs() {
@@ -47,17 +56,19 @@ class Main {
             harmlessFloat(i);
             harmlessCount();
             harmlessArray(i);
-            harmlessBranch();
         }
         failsToDivide();
         failsOnNull();
         failsACheck();
         failsAnIndex();
-        if (level < 1) throw new IllegalStateException();
+        failsThroughAnAlias(flags);
+        failsThroughAResult();
+        if (level < 1 || flags[0] == 0 || half() == 0) throw new IllegalStateException();
         // The argument keeps the test from waiting for several loops that never end.
         if (args.length > 0) {
             for (left = 3; left > 0; ) hangs();
         }
         heat = 6 / divisor + title.length() + shades[slot - 4];
+        System.out.print("ended");
     }
 }
