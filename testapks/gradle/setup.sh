@@ -41,3 +41,21 @@ touch "$tools"/{aidl,bcc_compat,lld,llvm-rs-cc,split-select} \
 	"$tools"/{aarch64-linux-android,arm-linux-androideabi,i686-linux-android,mipsel-linux-android,x86_64-linux-android}-ld
 mkdir -p "$tools"/renderscript/{include,clang-include}
 jar cMf "$tools/core-lambda-stubs.jar" -C "$work/jar" java/lang/invoke/LambdaMetafactory.class
+
+# A first build would write these, and so spoil its own entry in the configuration cache.
+describe() {
+	cat >"$out/sdk/${1/;//}/package.xml" <<-XML
+		<common:repository xmlns:common="http://schemas.android.com/repository/android/common/02"
+		    xmlns:generic="http://schemas.android.com/repository/android/generic/02"
+		    xmlns:sdk="http://schemas.android.com/sdk/android/repo/repository2/03" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
+		  <localPackage path="$1">
+		    <type-details xsi:type="$3">${4:-}</type-details>
+		    <revision><major>$2</major><minor>0</minor><micro>0</micro></revision>
+		    <display-name>$1</display-name>
+		  </localPackage>
+		</common:repository>
+	XML
+}
+describe platform-tools 36 generic:genericDetailsType
+describe 'build-tools;36.0.0' 36 generic:genericDetailsType
+describe 'platforms;android-34' 1 sdk:platformDetailsType '<api-level>34</api-level><base-extension>true</base-extension><layoutlib api="0"/>'
