@@ -11,15 +11,17 @@ import (
 const (
 	busySeries = iota
 	eventSeries
-	instructionSeries
-	stallSeries
 	tailSeries
 	// callSeries is the first of those for timed calls. The callees that take longest have one each.
 	callSeries
-	allSeries = callSeries + 4
+	instructionSeries = callSeries + namedCallees + 1
+	stallSeries       = instructionSeries + 1
+	allSeries         = stallSeries + 1
+
+	namedCallees = 3
 )
 
-// activity returns what the threads did over time. Segments are added in batches shorter than a sample, since there are
+// activity returns what the threads did over time. Segments are added in batches no longer than a sample, since there are
 // millions.
 func (t *trace) activity(log *power.Log, tails []call) *align.Activity {
 	a := align.NewActivity(log, t.profile.Processes)
@@ -29,13 +31,17 @@ func (t *trace) activity(log *power.Log, tails []call) *align.Activity {
 			lengths[o.callee] += seconds(o.nanos)
 		}
 	}
-	callees, series := greatest(lengths, allSeries-callSeries-1), make([]int, len(t.owners))
-	for o := range t.each(siteKind) {
-		if series[o.id] = allSeries - 1; slices.Contains(callees, o.callee) {
-			series[o.id] = callSeries + slices.Index(callees, o.callee)
-		}
+	// Each series takes time to match, and a fast meter shows every start and stop without fine distinctions.
+	slow := log.Period() > 0.005
+	callees, series := []string(nil), make([]int, len(t.owners))
+	if slow {
+		callees = slices.DeleteFunc(greatest(lengths, namedCallees), func(name string) bool { return name == "" })
 	}
-	batch := int64(1e9 * min(log.Period()/2, 0.01))
+	for o := range t.each(siteKind) {
+		// A callee that is not named has the index -1.
+		series[o.id] = callSeries + 1 + slices.Index(callees, o.callee)
+	}
+	batch := int64(1e9 * min(log.Period(), 0.01))
 	for _, tape := range t.tapes {
 		var sums [allSeries]float64
 		from, begin := tape.start(), tape.start()
@@ -56,12 +62,14 @@ func (t *trace) activity(log *power.Log, tails []call) *align.Activity {
 			case o.method == nil || o.waits:
 			case o.kind == siteKind:
 				sums[series[o.id]] += float64(s.end - begin)
-			case s.owner&stalled != 0:
+			case slow && s.owner&stalled != 0:
 				sums[stallSeries] += float64(s.end - begin)
 			default:
 				sums[busySeries] += float64(s.end - begin)
 				sums[eventSeries]++
-				sums[instructionSeries] += float64(s.share) * float64(o.instructions)
+				if slow {
+					sums[instructionSeries] += float64(s.share) * float64(o.instructions)
+				}
 			}
 			begin = s.end
 		}

@@ -77,8 +77,7 @@ func (r *Result) judgeEnergy(m *metering, device *phone.Model) {
 	if !r.IdleWatts.within(0.1) {
 		r.advisef("the idle power is uncertain: log some seconds before the app starts, or give it in the device file")
 	}
-	if len(m.windows) < 2*len(m.columns) {
-		r.advisef("%d windows are too few to find outliers among %d costs: record for %.0f s or more",
-			len(m.windows), len(m.columns), math.Ceil(r.Fit.WindowSeconds*float64(2*len(m.columns))))
+	if !m.robust {
+		r.advisef("%d windows are too few to tell outliers such as garbage collection from the code's costs: record for longer", len(m.windows))
 	}
 }

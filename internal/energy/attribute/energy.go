@@ -29,6 +29,8 @@ type metering struct {
 	log   *power.Log
 	toLog clock
 	fit   Fit
+	// robust says that there were windows enough to find outliers.
+	robust bool
 	// residuals and variances are by window. odd marks the windows that lie too far above the fit to have any weight.
 	// The variance of the timed calls' own power is kept apart.
 	residuals, variances, callVariances []float64
@@ -54,10 +56,10 @@ func (r *Result) attributeEnergy(t *trace, stalls []stall, log *power.Log, o Opt
 		around = 0
 	}
 	m := &metering{log: log, toLog: r.Alignment.LogTime}
-	windows := cutWindows(log, m.toLog, t.spans(tails), t.calls, around)
+	windows := t.cutWindows(log, m.toLog, t.spans(tails), around)
 	if n := countInside(windows); n < fewestWindows {
 		return fmt.Errorf("the log and the recording overlap for %d windows of %.3g ms, and a fit needs %d: record for longer, or check --offset",
-			n, 1e3*max(log.Period(), shortestWindow), fewestWindows)
+			n, 1e3*max(log.Period(), quietWindow), fewestWindows)
 	}
 	m.design = newDesign(t, l, windows, tails, wakes)
 	if err := m.solve(); err != nil {
@@ -152,7 +154,9 @@ func (m *metering) screen(p *problem) (*regress.Fit, error) {
 				p.weights[i] = 1 / (v + m.callVariances[i])
 			}
 		}
-		fit, err = p.solve(p.robust())
+		// The costs that a non-negative fit holds at zero take no freedom from it.
+		m.robust = p.robust(floats.Count(func(cost float64) bool { return cost > 0 }, fit.Coefficients))
+		fit, err = p.solve(m.robust)
 	}
 	return fit, err
 }

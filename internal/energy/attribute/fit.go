@@ -22,10 +22,10 @@ type problem struct {
 	weights []float64
 }
 
-// robust reports whether there are rows enough to tell an outlier from a cost.
-func (p *problem) robust() bool {
+// robust reports whether there are rows enough to tell an outlier from so many free costs.
+func (p *problem) robust(free int) bool {
 	rows := floats.Count(func(w float64) bool { return w > 0 }, p.weights)
-	return rows >= max(30, 2*len(p.columns))
+	return rows >= max(30, 3*free)
 }
 
 func (p *problem) solve(robust bool) (*regress.Fit, error) {

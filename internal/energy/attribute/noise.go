@@ -28,10 +28,10 @@ func (m *metering) noise(p *problem, residuals []float64) error {
 			ratios = append(ratios, square(residuals[w])/p.sizes[w])
 		}
 	}
-	// Few windows cannot show how the noise varies.
-	even := floats.Sum(ratios) / float64(len(ratios)) * min(1, 20/float64(len(ratios)))
 	const medianOfChiSquared = 0.455
 	usual, meanWatts, lowest := regress.Median(ratios)/medianOfChiSquared, floats.Sum(p.y)/floats.Sum(p.sizes), floats.Min(watts)
+	// Few windows cannot show how the noise varies.
+	even := usual * min(1, 20/float64(len(ratios)))
 
 	causes := mat.NewDense(n, 5, nil)
 	floor, variances := make([]float64, n), make([]float64, n)

@@ -21,24 +21,26 @@ func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
 			total.add(1, excess)
 		}
 	}
-	// The stalls in an odd window share its excess by time.
-	stalledIn := make([]float64, len(m.windows))
+	// An odd window's excess goes to the longest stall in it, if that could have drawn it.
+	stalledIn, longest := make([]float64, len(m.windows)), make([]int, len(m.windows))
 	during := func(s stall) func(func(int, float64) bool) {
 		return overlaps(m.windows, s.tape.at(s.longest-1).end, s.tape.at(s.longest).end)
 	}
-	for _, s := range stalls {
+	for i, s := range stalls {
 		for w, shared := range during(s) {
-			stalledIn[w] += shared
+			if shared > stalledIn[w] {
+				stalledIn[w], longest[w] = shared, i
+			}
 		}
 	}
-	for _, s := range stalls {
+	for i, s := range stalls {
 		excess := m.newForm()
 		for w, shared := range during(s) {
 			if !s.owner.waits {
 				excess.load[m.stalls] += shared
 			}
-			if m.isOutlier(w) && m.explains(w, stalledIn[w]) {
-				m.addResidual(excess, w, shared/stalledIn[w])
+			if longest[w] == i && m.isOutlier(w) && m.explains(w, stalledIn[w]) {
+				m.addResidual(excess, w, 1)
 			}
 		}
 		add(s.outlier(origin), excess)
@@ -58,10 +60,10 @@ func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
 	return outliers, m.estimate(total)
 }
 
-// explains reports whether stalls of so many seconds could have drawn a window's excess.
-func (m *metering) explains(w int, stalls float64) bool {
+// explains reports whether a stall of so many seconds could have drawn a window's excess.
+func (m *metering) explains(w int, stall float64) bool {
 	const mostWatts = 10 // of a phone
-	return stalls > 0 && m.residuals[w] <= mostWatts*stalls
+	return stall > 0 && m.residuals[w] <= mostWatts*stall
 }
 
 // locate describes some odd windows by what ran in their highest sample.

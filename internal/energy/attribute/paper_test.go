@@ -19,7 +19,7 @@ func (s *script) measure(log *power.Log) map[string]Usage {
 	}
 	l := newLayout(s.trace, table, times, device, log.MeanWatts())
 	tails, wakes := findTails(s.calls, device.Components)
-	windows := cutWindows(log, func(moment int64) float64 { return seconds(moment - epoch) }, s.spans(tails), s.calls, 0)
+	windows := s.cutWindows(log, func(moment int64) float64 { return seconds(moment - epoch) }, s.spans(tails), 0)
 	m := &metering{
 		design: newDesign(s.trace, l, windows, tails, wakes), odd: make([]bool, len(windows)),
 		variances: make([]float64, len(windows)), callVariances: make([]float64, len(windows)),

@@ -31,8 +31,8 @@ const (
 // Before the data are seen, the logarithms of opcodes are taken to lie this far from their family's, and those of
 // families from the mean, each give or take a factor of e to the hyperSpread.
 const (
-	opcodeSpread = 0.5
-	familySpread = 0.8
+	opcodeSpread = 0.4
+	familySpread = 0.6
 	hyperSpread  = 0.4
 )
 

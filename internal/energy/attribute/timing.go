@@ -26,32 +26,36 @@ const (
 	pathSpread = 0.03
 	// coldRuns is the number of runs at which a mean is in doubt by as much as itself.
 	coldRuns = 10
-	// usualProbe, in seconds, bounds the guess at an event's cost when no path shows it.
+	// usualProbe, in seconds, is the guess at an event's time when no path shows it.
 	usualProbe = 5e-7
 	// timingEffort is in operations.
 	timingEffort = 3e6
 )
 
-// quickest returns the least time for an event that any owner shows, which the probes' cost cannot be above.
-func (t *trace) quickest() float64 {
-	quickest, shown := math.Inf(1), false
+// guessProbe returns what is known of an event's time from the quickest owner alone, which is little but its events.
+func (t *trace) guessProbe() column {
+	probe, least := column{guess: usualProbe, spread: 0.5}, math.Inf(1)
 	for _, o := range t.owners {
-		if o.runs >= enoughRuns && o.nanos > 0 {
-			quickest, shown = min(quickest, seconds(o.nanos)/float64(o.events)), shown || o.kind == pathKind && len(o.untimed) == 0
+		if o.runs < enoughRuns || o.nanos == 0 {
+			continue
+		}
+		events := o.eventsPerRun()
+		plain := o.kind == pathKind && len(o.untimed) == 0
+		if most := (o.mean() + o.meanDoubt()) / events; most < least && (plain || o.mean() < usualProbe*events) {
+			// So much of it may be its instructions.
+			share := float64(o.instructions) / o.size() / 2
+			least, probe = most, column{guess: (1 - share/2) * o.mean() / events, spread: math.Hypot(share/2, o.meanDoubt()/o.mean()/5)}
 		}
 	}
-	if !shown {
-		return min(quickest, usualProbe)
-	}
-	return quickest
+	return probe
 }
 
 // timingProblem has a row for each path whose time is that of its instructions and events alone.
 func (t *trace) timingProblem(table *opcodeTable) *problem {
-	quickest := t.quickest()
+	probe := t.guessProbe()
 	var paths []*owner
 	for o := range t.each(pathKind) {
-		cheap := o.mean() < 1.5*quickest*o.eventsPerRun()
+		cheap := o.mean() < 1.5*probe.guess*o.eventsPerRun()
 		if o.nanos > 0 && !o.switches && !o.waits && (len(o.untimed) == 0 || cheap) {
 			paths = append(paths, o)
 		}
@@ -59,7 +63,7 @@ func (t *trace) timingProblem(table *opcodeTable) *problem {
 	slices.SortStableFunc(paths, func(a, b *owner) int { return cmp.Compare(b.runs, a.runs) })
 	paths = paths[:min(len(paths), maxTimedPaths)]
 
-	p := &problem{columns: append(table.columns(quickest/eventInstructions/4), column{guess: 0.9 * quickest, spread: 0.15})}
+	p := &problem{columns: append(table.columns(probe.guess/eventInstructions/4), probe)}
 	p.x = mat.NewDense(max(len(paths), 1), len(p.columns), nil)
 	for i, o := range paths {
 		runs, row := float64(o.runs), p.x.RawRowView(i)
@@ -82,7 +86,7 @@ func (o *owner) meanDoubt() float64 {
 // fitTimes fits what opcodes and events take, and then sets each owner's time without the probes.
 func (t *trace) fitTimes(table *opcodeTable) (*timing, error) {
 	p := t.timingProblem(table)
-	if p.robust() {
+	if p.robust(len(p.columns)) {
 		fit, err := p.solve(true)
 		if err != nil {
 			return nil, err

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	// A window is at least a sample and shortestWindow seconds long, and longer if there would be over maxWindows.
-	shortestWindow = 0.002
-	maxWindows     = 1 << 13
+	// A window ends after quietWindow seconds, or later if there would be over maxQuiet such. It also ends after its share
+	// of the events, of which there are maxBusy: the more windows in busy code, the more ways its opcodes are mixed.
+	quietWindow = 0.002
+	maxQuiet    = 1 << 11
+	maxBusy     = 1 << 13
 	// maxCuts is how many of the longest calls get windows of their own.
 	maxCuts = 2000
 	// margin is how many seconds of the log, before and after the trace, may show the idle power.
@@ -78,12 +80,12 @@ func (t *trace) spans(tails []call) []span {
 }
 
 // cutWindows covers the spans, and so many seconds round each, as far as the log measured them.
-func cutWindows(log *power.Log, toLog clock, spans []span, calls []call, around float64) []window {
+func (t *trace) cutWindows(log *power.Log, toLog clock, spans []span, around float64) []window {
 	total := 0.0
 	for _, s := range spans {
 		total += max(0, min(toLog(s.to), log.End())-max(toLog(s.from), log.Start()))
 	}
-	length, cuts := max(shortestWindow, total/maxWindows), cutsFor(log, toLog, calls)
+	length, cuts := max(quietWindow, total/maxQuiet), t.cuts(log, toLog)
 	// The idle power needs no detail, but its windows must be enough to be judged by.
 	idleLength := max(length, min(around, total)/100)
 	around = min(around, max(total, 4*log.Period()))
@@ -118,16 +120,27 @@ func cutWindows(log *power.Log, toLog clock, spans []span, calls []call, around 
 	return windows
 }
 
-// cutsFor returns the edges at which a window must end: those of gaps, and of calls that last several samples, so that
-// these are measured by themselves.
-func cutsFor(log *power.Log, toLog clock, calls []call) []int {
+// cuts returns the edges at which a window must end: after so many events, at gaps, and round calls that last several
+// samples, so that these are measured by themselves.
+func (t *trace) cuts(log *power.Log, toLog clock) []int {
 	const samples = 3
 	shortest := samples * log.Period()
-	long := slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return seconds(c.end-c.start) < shortest })
+	long := slices.DeleteFunc(slices.Clone(t.calls), func(c call) bool { return seconds(c.end-c.start) < shortest })
 	slices.SortStableFunc(long, func(a, b call) int { return cmp.Compare(b.end-b.start, a.end-a.start) })
 	var cuts []int
 	for _, c := range long[:min(len(long), maxCuts)] {
 		cuts = append(cuts, nearestEdge(log, toLog(c.start)), nearestEdge(log, toLog(c.end)))
+	}
+	events := 0
+	for _, tape := range t.tapes {
+		events += tape.length
+	}
+	const fewestEvents = 100
+	step := max(events/maxBusy, fewestEvents)
+	for _, tape := range t.tapes {
+		for i := step; i < tape.length; i += step {
+			cuts = append(cuts, nearestEdge(log, toLog(tape.at(i).end)))
+		}
 	}
 	for _, gap := range log.Gaps {
 		cuts = append(cuts, nearestEdge(log, gap.From), nearestEdge(log, gap.To))
