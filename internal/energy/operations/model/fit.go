@@ -110,9 +110,10 @@ func (c *comparison) score() (s Score) {
 func (m *Model) Warnings() (warnings []string) {
 	const poor, slight = 0.2, 0.05
 	switch v := m.Validation; {
-	case v.Mean.NMAE < slight:
-		warnings = append(warnings, fmt.Sprintf("the cases hardly differ (%.1f%% from their mean), so they say little about each operation: "+
-			"leave out busier blocks, by giving energy cases a command after -- or a scenario that does more", 100*v.Mean.NMAE))
+	// The mean is then as good as the model, since what varies is noise.
+	case v.Mean.NMAE < slight, v.HeldOut.NMAE <= poor && v.HeldOut.NMAE > 0.9*v.Mean.NMAE:
+		warnings = append(warnings, "the cases hardly differ beyond their noise, so they say little about each operation: "+
+			"leave out busier blocks, by giving energy cases a command after -- or a scenario that does more")
 	case v.HeldOut.NMAE > poor:
 		warnings = append(warnings, fmt.Sprintf("the model misses held-out cases by %.0f%%: use more cases, longer runs or a quieter machine", 100*v.HeldOut.NMAE))
 	case v.HeldOut.NMAE >= v.Instructions.NMAE:

@@ -106,7 +106,11 @@ func TestScore(t *testing.T) {
 
 func TestPoorCasesAreCalledSo(t *testing.T) {
 	same := slices.Repeat(simulate(1, planted, 0), 12)
-	for want, samples := range map[string][]Sample{"hardly differ": same, "misses held-out": simulate(24, planted, 0.6)} {
+	noisy := slices.Clone(same)
+	for i := range noisy {
+		noisy[i].Measured *= 1 + 0.2*float64(i%2)
+	}
+	for want, samples := range map[string][]Sample{"hardly differ": same, "beyond their noise": noisy, "misses held-out": simulate(24, planted, 0.6)} {
 		m := mustFit(t, samples)
 		if got := strings.Join(m.Warnings(), "\n"); !strings.Contains(got, want) || m.Write(new(bytes.Buffer)) != nil {
 			t.Errorf("got %q, want %q and a model that can be written", got, want)
