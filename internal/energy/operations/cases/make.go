@@ -142,7 +142,7 @@ func (m *maker) addWhole(ctx context.Context) (map[string]*profile.Method, error
 	}
 	p, err := m.record(ctx, c)
 	if _, failed := errors.AsType[*Failure](err); failed {
-		return nil, fmt.Errorf("with nothing left out, %w: check the command after --", err)
+		return nil, fmt.Errorf("with nothing left out, %w: check the command after --, and any --timeout", err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func (t *Timer) Time(ctx context.Context, list *cases.List) (*Table, error) {
 			run, err := t.run(ctx, list, c)
 			switch _, failed := errors.AsType[*cases.Failure](err); {
 			case failed && round == 0 && i == 0:
-				return nil, fmt.Errorf("with nothing left out, %w: check the command after --", err)
+				return nil, fmt.Errorf("with nothing left out, %w: check the command after --, and any --timeout", err)
 			case failed:
 				t.Warn(fmt.Sprintf("dropped %s: %v", c.Name, err))
 				table.failed[c.Name] = true
