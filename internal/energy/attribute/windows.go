@@ -13,10 +13,10 @@ const (
 	// A window ends after quietWindow seconds, or later if there would be over maxQuiet such. It also ends after its share
 	// of the events, of which there are maxBusy: the more windows in busy code, the more ways its opcodes are mixed.
 	quietWindow = 0.002
-	maxQuiet    = 1 << 11
-	maxBusy     = 1 << 13
+	maxQuiet    = 1 << 10
+	maxBusy     = 1 << 12
 	// maxCuts is how many of the longest calls get windows of their own.
-	maxCuts = 2000
+	maxCuts = 1000
 	// margin is how many seconds of the log, before and after the trace, may show the idle power.
 	margin = 5.0
 )
