@@ -3,6 +3,7 @@ package attribute
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,7 +96,7 @@ func (r *rig) work(tid, bursts int, longest int64, sends bool) (now int64) {
 }
 
 func (r *rig) log() *power.Log {
-	samples, noise := append(r.samples, make([]float64, int(lead/r.period))...), 0.0
+	samples, noise := slices.Concat(r.samples, make([]float64, int(lead/r.period))), 0.0
 	for i := range samples {
 		noise = r.memory*noise + math.Sqrt(1-r.memory*r.memory)*r.noise*r.random.NormFloat64()
 		samples[i] += (idleWatts + noise) * r.period
@@ -238,7 +239,7 @@ func TestLogWithAGapThatEndsEarly(t *testing.T) {
 
 func TestStaleDeviceFile(t *testing.T) {
 	r := newRig(t, 5, 0.001)
-	r.device.IdleWatts = 1.5 * idleWatts
+	r.device.IdleWatts = idleWatts / 5
 	r.work(1, 100, 20*ms, false)
 	got := r.result(r.log())
 	near(t, "the idle power", got.IdleWatts.Value, idleWatts, 0.02)
@@ -263,4 +264,36 @@ func TestOneLoopAsksForMoreRuns(t *testing.T) {
 	r.kernels = r.kernels[8:]
 	r.work(1, 50, 20*ms, false)
 	mention(t, r.result(r.log()).Advice, "record more runs")
+}
+
+// Two processes run a minute apart, in mode calls, and each drops events while it works.
+func TestMethodsOfTwoProcessesWithoutPaths(t *testing.T) {
+	r := newRig(t, 8, 0.001)
+	r.device.CPU.ProbeJoules = eventJoules
+	for _, m := range r.kernels {
+		m.Paths = nil
+	}
+	watts, planted := []float64{0.5, 1.5}, make([]float64, 2)
+	for process, start := range []int64{0, 60_000 * ms} {
+		now := start
+		for i := range 60 {
+			end := now + 2*ms + r.random.Int64N(20*ms)
+			joules := watts[i%2] * seconds(end-now)
+			r.draw(now, end, joules)
+			r.emit(profile.Event{Kind: profile.Invocation, PID: 1 + process, TID: 1, Method: r.kernels[i%2], Start: now, End: end, Unfinished: i == 30})
+			if planted[i%2] += joules; i == 30 {
+				r.draw(end, end+200*ms, 0.2)
+				end += 200 * ms
+			}
+			now = end + r.random.Int64N(10*ms)
+		}
+	}
+	got := r.result(r.log())
+	for i, want := range planted {
+		near(t, "a method", got.Sum(whole(r.kernels[i])).Value, want, 0.01)
+	}
+	near(t, "what was dropped", got.Totals.Unexplained, 2*0.2, 0.03)
+	if got.Fit.Seconds > 3 || got.Fit.Coverage < 0.999 {
+		t.Errorf("the fit is %+v", got.Fit)
+	}
 }

@@ -53,7 +53,7 @@ func (s *script) define(name, code string) *profile.Method {
 }
 
 func (s *script) emit(e profile.Event) {
-	e.PID, e.Start, e.End = 1, epoch+e.Start, epoch+e.End
+	e.PID, e.Start, e.End = max(e.PID, 1), epoch+e.Start, epoch+e.End
 	if err := s.record(&e); err != nil {
 		s.t.Fatal(err)
 	}
@@ -79,7 +79,9 @@ func (s *script) call(tid int, m *profile.Method, callee string, from, to int64)
 
 func (s *script) readCode() {
 	for of, m := range s.methods {
-		m.paths[0].noteUntimed(s.callees[of])
+		for _, path := range m.paths {
+			path.noteUntimed(s.callees[of])
+		}
 	}
 }
 
