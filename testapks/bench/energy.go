@@ -131,6 +131,41 @@ func (b *bench) ranking(t *table) error {
 	return nil
 }
 
+// lines judges the ten costliest lines of a real workload, which are too close to the next for a test that never fails.
+func (b *bench) lines(t *table) error {
+	const phones = 5
+	lab, _, err := b.energyLab()
+	if err != nil {
+		return err
+	}
+	app, err := lab.Instrument(b.ctx, filepath.Join(b.cache, "workloads", "gson.zip"))
+	if err != nil {
+		return err
+	}
+	trace, err := lab.Record(b.ctx, app, "Main")
+	if err != nil {
+		return err
+	}
+	t.add("gson", "found of ten", "", "their median error", "without the probes' cost in the device file")
+	for seed := uint64(1); seed <= phones; seed++ {
+		s, err := powersim.Simulate(trace, seed)
+		if err != nil {
+			return err
+		}
+		var marks [2]powersim.Marks
+		for i, c := range []powersim.Conditions{{}, {Uncalibrated: true}} {
+			report, err := lab.Examine(b.ctx, s, c)
+			if err != nil {
+				return err
+			}
+			marks[i] = s.Mark(report)
+		}
+		t.add(fmt.Sprint("phone ", seed), fmt.Sprint(marks[0].TopTen), met(marks[0].TopTen >= 9, "9"), share(marks[0].LineError),
+			fmt.Sprintf("%d, %s", marks[1].TopTen, share(marks[1].LineError)))
+	}
+	return nil
+}
+
 // attribute times ten million events against ten minutes of samples: as recorded, when they fill a few seconds of the
 // log, and stretched over all of it, when every sample has to be fitted.
 func (b *bench) attribute(t *table) error {
@@ -152,8 +187,12 @@ func (b *bench) attribute(t *table) error {
 			if err := stretch(trace.File(), trace.Start(), float64(logTime)/float64(trace.Duration())); err != nil {
 				return err
 			}
+			paths := trace.Paths()
 			if trace, err = powersim.Open(app, trace.Recordings); err != nil {
 				return err
+			}
+			if trace.Paths() != paths {
+				return fmt.Errorf("stretching left %d of %d paths", trace.Paths(), paths)
 			}
 		}
 		s, err := powersim.SimulateFor(trace, 1, logTime)

@@ -41,6 +41,7 @@ var sections = []section{
 	{"offload", "CPU time of finding offloadable methods, beside Androguard's and Soot's call graphs", (*bench).offload},
 	{"outliers", "Seeded collections and thread switches that energy attribute flags, with time as its measure", (*bench).outliers},
 	{"ranking", "The costliest methods by energy attribute, with time as its measure", (*bench).ranking},
+	{"lines", "The costliest lines that energy attribute finds in a simulated log at 5 kHz", (*bench).lines},
 	{"attribute", "Attributing a simulated log of ten minutes at 5 kHz, beside only decoding the trace", (*bench).attribute},
 	{"operations", "The model of operations, with CPU time on ART's interpreter as its measure", (*bench).operations},
 }

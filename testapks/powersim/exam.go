@@ -13,14 +13,6 @@ import (
 	"github.com/dexwright/dexwright/profile"
 )
 
-// The arguments of the runs of testdata/programs/Phases.java. A short one takes 3 seconds. The long one takes 45, and is
-// busy for a tenth of them.
-var (
-	ShortRun      = []string{"Phases", "1", "500", "3000", "2"}
-	OtherShortRun = []string{"Phases", "2", "500", "3000", "2"}
-	LongRun       = []string{"Phases", "3", "500", "8000", "85"}
-)
-
 // Conditions say what the estimator is given.
 type Conditions struct {
 	Rail         bool // a log at 4 Hz, not 5 kHz
