@@ -23,11 +23,8 @@ func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
 	}
 	// An odd window's excess goes to the longest stall in it, if that could have drawn it.
 	stalledIn, longest := make([]float64, len(m.windows)), make([]int, len(m.windows))
-	during := func(s stall) func(func(int, float64) bool) {
-		return overlaps(m.windows, s.tape.at(s.longest-1).end, s.tape.at(s.longest).end)
-	}
 	for i, s := range stalls {
-		for w, shared := range during(s) {
+		for w, shared := range overlaps(m.windows, s.from, s.to) {
 			if shared > stalledIn[w] {
 				stalledIn[w], longest[w] = shared, i
 			}
@@ -35,7 +32,7 @@ func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
 	}
 	for i, s := range stalls {
 		excess := m.newForm()
-		for w, shared := range during(s) {
+		for w, shared := range overlaps(m.windows, s.from, s.to) {
 			if !s.owner.waits {
 				excess.load[m.stalls] += shared
 			}

@@ -122,7 +122,8 @@ type Outlier struct {
 	Path int
 	// Index is that of the instruction most likely to be the cause, or else of the path's first.
 	Index int
-	// Start is in seconds from the start of the recording, and Seconds is the length.
+	// Start is in seconds from the start of the recording, and Seconds is the length. Of a path that encloses calls, they
+	// give the longest stretch between those.
 	Start, Seconds float64
 	Excess         Estimate
 }

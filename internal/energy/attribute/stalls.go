@@ -21,34 +21,40 @@ const (
 
 // A stall is a run that took far longer than its path does.
 type stall struct {
-	run
+	owner *owner
+	tape  *tape
+	// span is that of the run's longest segment.
+	span
 	excess int64
 	// doubt is the standard deviation of the path's time, in nanoseconds.
 	doubt float64
 }
 
-// findStalls marks the stalls on the tapes, and takes their excess out of their paths' time.
+// findStalls leaves only the stalls marked on the tapes, and takes their excess out of their paths' time.
 func (t *trace) findStalls() []stall {
 	type norm struct{ usual, spread float64 }
-	pace, norms := t.pace(), map[*owner]norm{}
+	pace, norms := t.pace(), make([]norm, len(t.owners))
+	for o := range t.each(pathKind) {
+		norms[o.id].usual, norms[o.id].spread = o.usual(pace)
+	}
 	var stalls []stall
-	for _, r := range t.slow {
-		o := r.owner
-		if o.waits && !o.switches {
-			continue
-		}
-		n, known := norms[o]
-		if !known {
-			n.usual, n.spread = o.usual(pace)
-			norms[o] = n
-		}
-		if excess := float64(r.self) - n.usual; excess > max(shortestStall, stallSpreads*n.spread) {
-			stalls = append(stalls, stall{r, int64(excess), n.spread})
-			o.nanos -= int64(excess)
-			r.tape.at(r.longest).owner |= stalled
+	for _, tape := range t.tapes {
+		for i := 1; i < tape.length; i++ {
+			s := tape.at(i)
+			if s.owner&stalled == 0 {
+				continue
+			}
+			o, from := t.owners[s.owner&^stalled], tape.at(i-1).end
+			n := norms[o.id]
+			excess := float64(s.end-from)/float64(s.share) - n.usual
+			if o.waits && !o.switches || excess <= max(shortestStall, stallSpreads*n.spread) {
+				s.owner = o.id
+				continue
+			}
+			stalls = append(stalls, stall{o, tape, span{from, s.end}, int64(excess), n.spread})
+			o.nanos = max(0, o.nanos-int64(excess))
 		}
 	}
-	t.slow = nil
 	return stalls
 }
 
@@ -121,6 +127,6 @@ func (o *owner) cause() int {
 func (s stall) outlier(origin int64) Outlier {
 	return Outlier{
 		PID: s.tape.pid, TID: s.tape.tid, Method: s.owner.method.Method, Path: s.owner.path.ID, Index: s.owner.cause(),
-		Start: seconds(s.start - origin), Seconds: seconds(s.end - s.start),
+		Start: seconds(s.from - origin), Seconds: seconds(s.to - s.from),
 	}
 }

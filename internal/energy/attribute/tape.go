@@ -19,7 +19,7 @@ type segment struct {
 	share float32
 }
 
-// stalled marks the segment that holds most of a stall.
+// stalled marks the longest segment of a stall. Until [trace.findStalls], it marks that of every run long enough to be one.
 const stalled = 1 << 31
 
 // A tape grows by chunks, so that it is never copied.
@@ -86,15 +86,6 @@ type frame struct {
 	pending []int
 }
 
-// A run is one passage through a path.
-type run struct {
-	owner      *owner
-	tape       *tape
-	longest    int // its longest segment
-	start, end int64
-	self       int64 // its time without that of the calls that it encloses
-}
-
 // A call is one timed call.
 type call struct {
 	site       *owner
@@ -108,8 +99,6 @@ type trace struct {
 	tapes      []*tape
 	owners     []*owner
 	methods    map[*profile.Method]*method
-	// slow has the runs that are long enough to be stalls.
-	slow []run
 	// calls has those that use a component, or are long enough for a meter to resolve.
 	calls []call
 
@@ -242,7 +231,7 @@ func (t *trace) endRun(tape *tape, f *frame, path *owner, e *profile.Event) {
 		f.pending = f.pending[:0]
 	}
 	if self > shortestStall {
-		t.slow = append(t.slow, run{path, tape, longest, e.Start, e.End, self})
+		tape.at(longest).owner |= stalled
 	}
 	if len(path.sample) < sampleSize {
 		path.sample = append(path.sample, float32(self))
