@@ -139,3 +139,15 @@ func TestFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestARareNopDoesNotStandInForOtherCosts(t *testing.T) {
+	samples := simulate(12, nil, 0)
+	for i, s := range samples {
+		nops := s.Counts[operations.Nop] / 1e4
+		samples[i].Counts = map[operations.Operation]uint64{add: 1e6 + s.Counts[add], operations.Nop: 1 + nops}
+		samples[i].Measured = float64(1e6 + s.Counts[add] + 1e3*nops)
+	}
+	if costs := mustFit(t, samples).Costs(); costs[operations.Nop.Name] != costs[add.Name] {
+		t.Errorf("the costs are %v", costs)
+	}
+}

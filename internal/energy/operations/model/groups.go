@@ -39,13 +39,18 @@ type grouping struct {
 	parts []column
 	// moves has the sets of parts that may leave their group for a new one.
 	moves [][]int
+	// total is the sum of all the parts.
+	total float64
 }
 
 // fitGroups starts with one cost for each kind of operation. It then gives one of its own to the class or the operation for
 // which that explains most, for as long as it explains more than the best of so many tries would by chance.
 func fitGroups(samples []Sample) ([]Group, error) {
 	g, n := newGrouping(samples), float64(len(samples))
-	groupOf, first := g.byKind()
+	groupOf, first, err := g.byKind()
+	if err != nil {
+		return nil, err
+	}
 	costs, misfit, err := g.solve(groupOf, first)
 	if err != nil {
 		return nil, err
@@ -56,7 +61,7 @@ func fitGroups(samples []Sample) ([]Group, error) {
 		var best []int
 		groups, bar := len(costs), misfit*gain
 		for _, move := range g.moves {
-			tried := moved(groupOf, move, groups)
+			tried := g.moved(groupOf, move, groups)
 			if tried == nil {
 				continue
 			}
@@ -96,27 +101,33 @@ func (c *column) kind() kind {
 	return language
 }
 
-// byKind returns a group for each part, and their number. A kind that the cases do not separate joins the first.
-func (g *grouping) byKind() (groupOf []int, groups int) {
+// byKind returns a group for each part, and their number. A kind joins the first if the cases do not separate it, or if
+// they make it seem what it cannot be: a nop dearer than other instructions, or a call cheaper.
+func (g *grouping) byKind() (groupOf []int, groups int, err error) {
 	for _, part := range g.parts {
 		groupOf = append(groupOf, int(part.kind()))
 	}
 	dependent := regress.Dependencies(g.matrix(groupOf, int(kinds)), nil, alike)
+	costs, _, err := g.solve(groupOf, int(kinds))
+	if err != nil {
+		return nil, 0, err
+	}
+	plausible := [kinds]bool{language: true, library: costs[library] >= costs[language], nothing: costs[nothing] <= costs[language]}
 	var renumbered [kinds]int
 	for k := range renumbered {
-		if !slices.ContainsFunc(dependent, func(d regress.Dependency) bool { return d.Column == k }) {
+		if plausible[k] && !slices.ContainsFunc(dependent, func(d regress.Dependency) bool { return d.Column == k }) {
 			renumbered[k], groups = groups, groups+1
 		}
 	}
 	for i := range groupOf {
 		groupOf[i] = renumbered[groupOf[i]]
 	}
-	return groupOf, groups
+	return groupOf, max(groups, 1), nil
 }
 
-// moved returns groupOf with some parts in a new group, or nil if that divides nothing. Of parts in several groups, only
-// those of the oldest move.
-func moved(groupOf, move []int, to int) []int {
+// moved returns groupOf with some parts in a new group, or nil if either they or those that stay would be too rare. Of
+// parts in several groups, only those of the oldest move.
+func (g *grouping) moved(groupOf, move []int, to int) []int {
 	from := groupOf[slices.MinFunc(move, func(a, b int) int { return groupOf[a] - groupOf[b] })]
 	tried := slices.Clone(groupOf)
 	for _, part := range move {
@@ -124,14 +135,27 @@ func moved(groupOf, move []int, to int) []int {
 			tried[part] = to
 		}
 	}
-	if !slices.Contains(tried, from) {
+	if g.isRare(tried, from) || g.isRare(tried, to) {
 		return nil
 	}
 	return tried
 }
 
+// isRare reports whether a group runs too seldom to have a cost of its own. A library function may cost anything.
+func (g *grouping) isRare(groupOf []int, group int) bool {
+	sum := 0.0
+	for i := range g.parts {
+		if part := &g.parts[i]; groupOf[i] == group {
+			if sum += part.sum; part.kind() == library {
+				return false
+			}
+		}
+	}
+	return sum < rare*g.total
+}
+
 func newGrouping(samples []Sample) *grouping {
-	columns, total := map[operations.Operation]*column{}, 0.0
+	columns := map[operations.Operation]*column{}
 	for i, s := range samples {
 		for o, count := range s.Counts {
 			if columns[o] == nil {
@@ -146,7 +170,7 @@ func newGrouping(samples []Sample) *grouping {
 	})
 	g := new(grouping)
 	for _, c := range sorted {
-		total += c.sum
+		g.total += c.sum
 		if i := slices.IndexFunc(g.parts, c.runsWith); i < 0 {
 			g.parts = append(g.parts, *c)
 		} else {
@@ -155,7 +179,7 @@ func newGrouping(samples []Sample) *grouping {
 			floats.Add(part.values, c.values)
 		}
 	}
-	g.findMoves(total)
+	g.findMoves()
 	return g
 }
 
@@ -169,7 +193,7 @@ func (c *column) runsWith(other column) bool {
 }
 
 // findMoves puts the classes first, so that of two that explain as much the wider one is taken.
-func (g *grouping) findMoves(total float64) {
+func (g *grouping) findMoves() {
 	classes := map[operations.Class][]int{}
 	for i, part := range g.parts {
 		if class := part.operations[0].Class; part.kind() == language {
@@ -180,15 +204,10 @@ func (g *grouping) findMoves(total float64) {
 		g.moves = append(g.moves, classes[class])
 	}
 	for i := range g.parts {
-		g.moves = append(g.moves, []int{i})
-	}
-	g.moves = slices.DeleteFunc(g.moves, func(move []int) bool {
-		sum := 0.0
-		for _, i := range move {
-			sum += g.parts[i].sum
+		if part := &g.parts[i]; part.kind() == library || part.sum >= rare*g.total {
+			g.moves = append(g.moves, []int{i})
 		}
-		return sum < rare*total && g.parts[move[0]].kind() != library
-	})
+	}
 }
 
 // matrix has a row for each case and a column for each group.
