@@ -146,22 +146,22 @@ func (b *bench) lines(t *table) error {
 	if err != nil {
 		return err
 	}
-	t.add("gson", "found of ten", "", "their median error", "without the probes' cost in the device file")
+	t.add("gson", "found of ten, with the offset", "", "without it")
 	for seed := uint64(1); seed <= phones; seed++ {
 		s, err := powersim.Simulate(trace, seed)
 		if err != nil {
 			return err
 		}
-		var marks [2]powersim.Marks
-		for i, c := range []powersim.Conditions{{}, {Uncalibrated: true}} {
+		row := []string{fmt.Sprint("phone ", seed)}
+		for _, c := range []powersim.Conditions{{}, {NoOffset: true}} {
 			report, err := lab.Examine(b.ctx, s, c)
 			if err != nil {
 				return err
 			}
-			marks[i] = s.Mark(report)
+			found := s.Mark(report).TopTen
+			row = append(row, fmt.Sprint(found), met(found >= 9, "9"))
 		}
-		t.add(fmt.Sprint("phone ", seed), fmt.Sprint(marks[0].TopTen), met(marks[0].TopTen >= 9, "9"), share(marks[0].LineError),
-			fmt.Sprintf("%d, %s", marks[1].TopTen, share(marks[1].LineError)))
+		t.add(row...)
 	}
 	return nil
 }

@@ -51,7 +51,8 @@ func TestTheMeterIsNoisyButUnbiased(t *testing.T) {
 	read := measure(rand.New(rand.NewPCG(1, 1)), steady)
 	mean, variance := sum(read)/samples/sampleSeconds, 0.0
 	for _, joules := range read {
-		variance += math.Pow(joules/sampleSeconds-mean, 2) / samples
+		off := joules/sampleSeconds - mean
+		variance += off * off / samples
 	}
 	want := math.Hypot(math.Hypot(noiseWatts, noiseShare*(watts+idleWatts)), wanderShare*watts)
 	if math.Abs(mean/(watts+idleWatts)-1) > 0.005 || math.Abs(math.Sqrt(variance)/want-1) > 0.1 {
