@@ -54,9 +54,16 @@ func (r *Result) judgeEnergy(m *metering, device *phone.Model) {
 		r.warnf("the log covers %.0f%% of the recording, and the figures are for that part: keep the meter on from before the app starts until after it ends",
 			math.Floor(100*r.Fit.Coverage))
 	}
-	if r.Fit.HeldOutR2 < 0.5 {
-		r.warnf("the model predicts little of how the power varies (held-out R² %.2f): check the alignment, keep the screen and other apps steady, "+
-			"and let the app rest now and then", r.Fit.HeldOutR2)
+	if math.IsNaN(r.Fit.AccumulatedError) {
+		r.warnf("the log shows no more than idle power while the app ran, so the figures for its code are noise: " +
+			"check that the log is of this run and this phone, and --power-column")
+	} else if r2 := min(r.Fit.R2, r.Fit.HeldOutR2); r2 < 0.5 { // the held-out one is of other costs, and may be the higher
+		r.warnf("the model predicts little of how the power varies (R² %.2f): check the alignment, keep the screen and other apps steady, "+
+			"and let the app rest now and then", r2)
+	}
+	if r.Fit.AccumulatedError > 0.1 {
+		r.warnf("the model is off by %.0f%% of the energy above idle, and the intervals do not allow for that: "+
+			"look for other apps, or a tail that the device file lacks", 100*r.Fit.AccumulatedError)
 	}
 	if active := r.Totals.Measured - r.Totals.Idle.Value; r.Totals.Outliers.Value > active/4 && active > 0 {
 		r.warnf("outliers hold %.0f%% of the energy above idle: look for garbage collection, other apps, or a tail that the device file lacks",

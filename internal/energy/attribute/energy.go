@@ -11,6 +11,7 @@ import (
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/internal/energy/power"
 	"github.com/dexwright/dexwright/internal/energy/regress"
+	"github.com/dexwright/dexwright/internal/words"
 )
 
 const (
@@ -58,8 +59,8 @@ func (r *Result) attributeEnergy(t *trace, stalls []stall, log *power.Log, o Opt
 	m := &metering{log: log, toLog: r.Alignment.LogTime}
 	windows := t.cutWindows(log, m.toLog, t.spans(tails), around)
 	if n := countInside(windows); n < fewestWindows {
-		return fmt.Errorf("the log and the recording overlap for %d windows of %.3g ms, and a fit needs %d: record for longer, or check --offset",
-			n, 1e3*max(log.Period(), quietWindow), fewestWindows)
+		return fmt.Errorf("the log and the recording overlap for %s of %.3g ms, and a fit needs %d: record for longer, or check --offset",
+			words.Count(n, "window"), 1e3*max(log.Period(), quietWindow), fewestWindows)
 	}
 	m.design = newDesign(t, l, windows, tails, wakes)
 	if err := m.solve(); err != nil {

@@ -246,6 +246,31 @@ func TestStaleDeviceFile(t *testing.T) {
 	mention(t, got.Warnings, "idle_watts")
 }
 
+func TestLogOfAnIdlePhone(t *testing.T) {
+	for _, noise := range []float64{0, 0.005} {
+		r := newRig(t, 5, 0.001)
+		r.noise = noise
+		r.work(1, 100, 20*ms, false)
+		clear(r.samples)
+		got := r.result(r.log())
+		near(t, "the idle power", got.IdleWatts.Value, idleWatts, 0.01)
+		mention(t, got.Warnings, "no more than idle power")
+		if !math.IsNaN(got.Fit.AccumulatedError) {
+			t.Errorf("the accumulated error is %v of nothing", got.Fit.AccumulatedError)
+		}
+	}
+}
+
+// Another app draws power for as long as this one runs, which a fit to the run alone would take for idle power.
+func TestPowerThatNothingExplains(t *testing.T) {
+	r := newRig(t, 5, 0.001)
+	end := r.work(1, 100, 20*ms, false)
+	r.draw(0, end, 0.3*seconds(end))
+	got := r.result(r.log())
+	mention(t, got.Warnings, "the intervals do not allow for that")
+	mention(t, got.Warnings, "predicts little")
+}
+
 func TestLogsThatCannotBeFitted(t *testing.T) {
 	for want, log := range map[string]*power.Log{
 		"record for longer": logOf(0, 0.25, 1, 1, 1, 1),

@@ -40,18 +40,21 @@ func (p *problem) predict(costs []float64) []float64 {
 	return predicted
 }
 
+// faint is the share of the total under which what lies above idle is taken for noise.
+const faint = 0.001
+
 // quality says how well some costs fit the rows that have weight. The error is a share of the total less base.
 func (p *problem) quality(costs []float64, basePerSize float64) (Fit, error) {
 	predicted := p.predict(costs)
-	var fit Fit
-	var missed, total float64
+	fit := Fit{HeldOutR2: math.NaN(), AccumulatedError: math.NaN()}
+	var missed, total, base float64
 	for i, w := range p.weights {
 		if w > 0 {
-			fit.Rows, missed, total = fit.Rows+1, missed+predicted[i]-p.y[i], total+p.y[i]-basePerSize*p.sizes[i]
+			fit.Rows, missed, total, base = fit.Rows+1, missed+predicted[i]-p.y[i], total+p.y[i], base+basePerSize*p.sizes[i]
 		}
 	}
-	if total > 0 {
-		fit.AccumulatedError = math.Abs(missed) / total
+	if total-base > faint*total {
+		fit.AccumulatedError = math.Abs(missed) / (total - base)
 	}
 	fit.R2 = p.rSquared(predicted)
 	if fit.Rows < folds {

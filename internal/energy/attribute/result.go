@@ -66,9 +66,11 @@ type Totals struct {
 
 // Fit says how well the model explains what was measured, outliers apart.
 type Fit struct {
-	// R2 is over the rows, and HeldOutR2 the same with each row predicted by a fit that did not see it.
+	// R2 is over the rows, and HeldOutR2 the same with each row predicted by a fit that did not see it, or NaN
+	// if the rows are too few for that.
 	R2, HeldOutR2 float64
-	// AccumulatedError is the model's error in the total, as a share of what was measured above idle.
+	// AccumulatedError is the model's error in the total, as a share of what was measured above idle, or NaN
+	// if that is next to nothing.
 	AccumulatedError float64
 	// Rows counts the windows of the log, or for time the distinct paths.
 	Rows int

@@ -120,7 +120,14 @@ func (v *View) summary() []string {
 	if f.Rows == 0 {
 		return lines
 	}
-	return append(lines, fmt.Sprintf("Fit over %s: R² %.3f, held out %.3f, accumulated error %.2f%%.", rows, f.R2, f.HeldOutR2, 100*f.AccumulatedError))
+	fit := fmt.Sprintf("Fit over %s: R² %.3f", rows, f.R2)
+	if !math.IsNaN(f.HeldOutR2) {
+		fit += fmt.Sprintf(", held out %.3f", f.HeldOutR2)
+	}
+	if !math.IsNaN(f.AccumulatedError) {
+		fit += fmt.Sprintf(", accumulated error %.2f%%", 100*f.AccumulatedError)
+	}
+	return append(lines, fit+".")
 }
 
 func describe(a *align.Alignment) string {

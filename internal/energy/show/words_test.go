@@ -27,3 +27,11 @@ func TestAnOpenInterval(t *testing.T) {
 		t.Errorf("as JSON it is %s, %v", got, err)
 	}
 }
+
+func TestAFitThatCannotBeJudged(t *testing.T) {
+	fit := attribute.Fit{Rows: 2, R2: 0.5, HeldOutR2: math.NaN(), AccumulatedError: math.NaN()}
+	v := &View{Result: &attribute.Result{Unit: attribute.Seconds, Fit: fit}}
+	if got := v.summary()[1]; got != "Fit over 2 paths: R² 0.500." {
+		t.Errorf("the summary says %q", got)
+	}
+}
