@@ -23,9 +23,6 @@ type Options struct {
 	Robust bool
 	// Tuning is the bisquare's constant. Zero means 4.685, which is 95% efficient for normal noise.
 	Tuning float64
-	// MinScale is the least that Fit.Scale may be. It keeps a robust fit from rejecting rows for rounding errors
-	// when over half of them fit exactly.
-	MinScale float64
 	// NonNegative keeps every coefficient at or above zero.
 	NonNegative bool
 	// Weights has one over each row's variance, up to a common factor. Zero leaves a row out, and nil means ones.
@@ -77,7 +74,7 @@ func Solve(x *mat.Dense, y []float64, o Options) (*Fit, error) {
 	}
 	fit.Coefficients, fit.Residuals, fit.Robustness, fit.Scale = s.b, s.residuals, s.robustness, s.scale
 	if !o.Robust {
-		fit.Scale = max(s.rootMeanSquare(), o.MinScale)
+		fit.Scale = s.rootMeanSquare()
 	}
 	if !o.SkipCovariance {
 		if err := s.covariance(fit); err != nil {
@@ -85,31 +82,6 @@ func Solve(x *mat.Dense, y []float64, o Options) (*Fit, error) {
 		}
 	}
 	return fit, nil
-}
-
-// Outliers returns the rows to which a robust fit gave no weight.
-func (f *Fit) Outliers() []int {
-	var rows []int
-	for i, w := range f.Robustness {
-		if w == 0 {
-			rows = append(rows, i)
-		}
-	}
-	return rows
-}
-
-// RSquared returns the share of the variance of measured that predicted explains. It is 0 if measured does not vary.
-func RSquared(predicted, measured []float64) float64 {
-	mean := floats.Sum(measured) / float64(len(measured))
-	var total, left float64
-	for i, y := range measured {
-		total += (y - mean) * (y - mean)
-		left += (y - predicted[i]) * (y - predicted[i])
-	}
-	if total == 0 {
-		return 0
-	}
-	return 1 - left/total
 }
 
 func check(x *mat.Dense, y, weights []float64) error {

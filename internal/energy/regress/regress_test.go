@@ -30,6 +30,16 @@ func solve(t testing.TB, x *mat.Dense, y []float64, o Options) *Fit {
 	return fit
 }
 
+// outliers returns the rows to which a robust fit gave no weight.
+func outliers(fit *Fit) (rows []int) {
+	for i, w := range fit.Robustness {
+		if w == 0 {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
 // The answers are those of statsmodels and SciPy: see testdata/reference.py.
 func TestAgreesWithStatsmodelsAndSciPy(t *testing.T) {
 	var reference struct {
@@ -93,8 +103,8 @@ func TestOutliersDoNotMoveARareColumn(t *testing.T) {
 		}
 	}
 	fit := solve(t, x, y, Options{Robust: true, NonNegative: true})
-	if !floats.EqualApprox(fit.Coefficients, []float64{1, 2, 3, 4}, 0.03) || !slices.Equal(fit.Outliers(), planted) {
-		t.Errorf("the costs are %v, and the outliers %v", fit.Coefficients, fit.Outliers())
+	if !floats.EqualApprox(fit.Coefficients, []float64{1, 2, 3, 4}, 0.03) || !slices.Equal(outliers(fit), planted) {
+		t.Errorf("the costs are %v, and the outliers %v", fit.Coefficients, outliers(fit))
 	}
 }
 
@@ -103,8 +113,8 @@ func TestExactDataInAnyUnitHaveNoOutliers(t *testing.T) {
 		x, y := counts(rand.New(rand.NewPCG(2, 2)), 50, 3)
 		floats.Scale(unit, y)
 		fit := solve(t, x, y, Options{Robust: true, NonNegative: true})
-		if !cmp.Equal(fit.Coefficients, []float64{unit, 2 * unit, 3 * unit}, cmpopts.EquateApprox(1e-9, 0)) || fit.Outliers() != nil {
-			t.Errorf("in units of %v the costs are %v, and the outliers %v", unit, fit.Coefficients, fit.Outliers())
+		if !cmp.Equal(fit.Coefficients, []float64{unit, 2 * unit, 3 * unit}, cmpopts.EquateApprox(1e-9, 0)) || outliers(fit) != nil {
+			t.Errorf("in units of %v the costs are %v, and the outliers %v", unit, fit.Coefficients, outliers(fit))
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (s *solver) reweigh(weight func(z float64) float64) {
 			s.sizes = append(s.sizes, root*math.Abs(s.residuals[i]))
 		}
 	}
-	s.scale = max(Median(s.sizes)/normalQuartile, s.MinScale, s.floor)
+	s.scale = max(Median(s.sizes)/normalQuartile, s.floor)
 	for i, root := range s.roots {
 		w := weight(root * s.residuals[i] / s.scale)
 		s.robustness[i] = w
