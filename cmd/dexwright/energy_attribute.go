@@ -86,24 +86,30 @@ func (j *attributeJob) run(ctx context.Context) (err error) {
 	if j.input.Sources, err = coverage.FindSources(j.sources); err != nil {
 		return err
 	}
+	var getLog func() (*power.Log, error)
+	if j.log != "" {
+		if getLog, err = j.power.start(j.log); err != nil {
+			return err
+		}
+	}
 	source, err := report.Load(j.input)
 	if err != nil {
 		return about(j.input.App, err)
 	}
 	warn(slices.Concat(source.Profile.Warnings, source.Warnings, j.input.Sources.Warnings(), report.SourceWarnings(source, false))...)
-	var log *power.Log
-	var logSource string
-	if j.log != "" {
-		if log, err = j.power.read(j.log); err != nil {
-			return err
-		}
-		logSource = log.Source
-	}
 	if o.App, err = apk.Open(j.input.App); err != nil {
 		return err
 	}
 	defer o.App.Close()
-	result, err := attribute.Run(ctx, source.Profile, log, o)
+	result, err := attribute.Run(ctx, source.Profile, getLog, o)
+	var logSource string
+	if getLog != nil && ctx.Err() == nil {
+		log, err := getLog()
+		if err != nil {
+			return err
+		}
+		logSource = log.Source
+	}
 	if errors.As(err, new(align.Mismatch)) {
 		return about(j.log, err)
 	} else if err != nil {

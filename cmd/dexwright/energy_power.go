@@ -1,6 +1,8 @@
 package main
 
 import (
+	"sync"
+
 	"github.com/spf13/pflag"
 
 	"github.com/dexwright/dexwright/internal/energy/phone"
@@ -29,15 +31,27 @@ func addPowerFlags(flags *pflag.FlagSet) *powerFlags {
 
 // read reads a log, and shows its warnings.
 func (f *powerFlags) read(path string) (*power.Log, error) {
-	if err := f.options.Check(); err != nil {
-		return nil, usageError{err}
-	}
-	log, err := power.Read(path, f.options)
+	wait, err := f.start(path)
 	if err != nil {
 		return nil, err
 	}
-	warn(log.Warnings...)
-	return log, nil
+	return wait()
+}
+
+// start reads a log in the background. The first call of wait shows its warnings.
+func (f *powerFlags) start(path string) (wait func() (*power.Log, error), err error) {
+	if err := f.options.Check(); err != nil {
+		return nil, usageError{err}
+	}
+	read := sync.OnceValues(func() (*power.Log, error) { return power.Read(path, f.options) })
+	go func() { _, _ = read() }()
+	return sync.OnceValues(func() (*power.Log, error) {
+		log, err := read()
+		if err == nil {
+			warn(log.Warnings...)
+		}
+		return log, err
+	}), nil
 }
 
 // A deviceFlag names the device file.

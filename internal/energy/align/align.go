@@ -136,12 +136,14 @@ func (a *Alignment) correlate(m *matcher) error {
 // refine corrects a guess, as far as the activity gives cause to.
 func (a *Alignment) refine(m *matcher) {
 	guess := a.Offset
+	others := make(chan []*match)
+	go func() { others <- m.search(guess) }()
 	asGiven := m.judge(placement{offset: guess})
 	a.Correlation = asGiven.correlation()
 	// Where the app repeats itself, many offsets fit. The nearest stands unless another is clearly better.
 	best := m.near(guess)
 	var far *match
-	for _, other := range m.search(guess) {
+	for _, other := range <-others {
 		switch {
 		case other.lead(nil) < significant || other.lead(best) < clearLead:
 		case a.Source == Anchors || math.Abs(other.offset-guess) <= max(reach, 2*m.period):

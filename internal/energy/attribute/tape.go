@@ -1,10 +1,13 @@
 package attribute
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
 	"sort"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/profile"
@@ -117,14 +120,45 @@ func newTrace(p *profile.Profile, components phone.Lookup) *trace {
 	}
 }
 
+// read records the events on one core while another decodes the next.
 func (t *trace) read(ctx context.Context) error {
-	events := 0
-	return t.profile.Events(func(e *profile.Event) error {
-		if events++; events&0xffff == 1 && ctx.Err() != nil {
+	const batches, batchSize = 8, 2048
+	full, empty := make(chan []profile.Event, batches), make(chan []profile.Event, batches)
+	for range batches - 1 {
+		empty <- make([]profile.Event, 0, batchSize)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(full)
+		batch := make([]profile.Event, 0, batchSize)
+		err := t.profile.Events(func(e *profile.Event) error {
+			if batch = append(batch, *e); len(batch) < batchSize {
+				return nil
+			}
+			full <- batch
+			select {
+			case batch = <-empty:
+			case <-ctx.Done():
+			}
 			return ctx.Err()
+		})
+		if err == nil {
+			full <- batch
 		}
-		return t.record(e)
+		return cmp.Or(err, ctx.Err())
 	})
+	group.Go(func() error {
+		for batch := range full {
+			for i := range batch {
+				if err := t.record(&batch[i]); err != nil {
+					return err
+				}
+			}
+			empty <- batch[:0]
+		}
+		return nil
+	})
+	return group.Wait()
 }
 
 // record adds an event to its thread's tape. Events come as they end, so the start of an invocation is filled in later.
