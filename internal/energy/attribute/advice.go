@@ -69,6 +69,7 @@ func (r *Result) judgeEnergy(m *metering, device *phone.Model) {
 		r.warnf("outliers hold %.0f%% of the energy above idle: look for garbage collection, other apps, or a tail that the device file lacks",
 			100*r.Totals.Outliers.Value/active)
 	}
+	r.judgeMargin()
 	check := func(what string, figure float64, column int) {
 		if column >= 0 && figure > 0 && m.costs[column] > 0 && math.Abs(math.Log(m.costs[column]/figure)) > 4*known {
 			r.warnf("the device file gives %s as %.3g, but the log shows %.3g: calibrate again", what, figure, m.costs[column])
@@ -86,5 +87,20 @@ func (r *Result) judgeEnergy(m *metering, device *phone.Model) {
 	}
 	if !m.robust {
 		r.advisef("%d windows are too few to tell outliers such as garbage collection from the code's costs: record for longer", len(m.windows))
+	}
+}
+
+// judgeMargin warns if the clocks may be out by more than a costly call lasts. The intervals take them as exact.
+func (r *Result) judgeMargin() {
+	margin := r.Alignment.Margin
+	if math.IsInf(margin, 1) {
+		return // the alignment has its own warning
+	}
+	for _, api := range r.APIs {
+		if margin*float64(api.Calls) > api.Seconds && api.Active.Value > r.Totals.Instructions.Value/10 {
+			r.warnf("the clocks may be out by %.3g ms, which is longer than a call of %s, so its energy is less sure than its interval says: "+
+				"use a faster meter, or a log on the phone's clock", 1e3*margin, api.Callee)
+			return
+		}
 	}
 }

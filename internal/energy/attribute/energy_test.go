@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/internal/energy/power"
 	"github.com/dexwright/dexwright/profile"
@@ -269,6 +270,16 @@ func TestPowerThatNothingExplains(t *testing.T) {
 	got := r.result(r.log())
 	mention(t, got.Warnings, "the intervals do not allow for that")
 	mention(t, got.Warnings, "predicts little")
+}
+
+func TestCallsShorterThanTheClocksAreSure(t *testing.T) {
+	calls := API{Callee: send, Usage: Usage{Calls: 20, Seconds: 20 * 0.001, Active: Estimate{Value: 1}}}
+	for margin, warnings := range map[float64]int{0: 0, 0.0005: 0, 0.0025: 1, math.Inf(1): 0} {
+		r := &Result{Alignment: &align.Alignment{Margin: margin}, APIs: []API{calls}}
+		if r.judgeMargin(); len(r.Warnings) != warnings {
+			t.Errorf("a margin of %v s for calls of 1 ms gives %q", margin, r.Warnings)
+		}
+	}
 }
 
 func TestLogsThatCannotBeFitted(t *testing.T) {
