@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -27,13 +28,13 @@ func (b *bench) energyLab() (lab powersim.Lab, dex string, err error) {
 }
 
 // inTime traces a program but for one class, and returns what it printed and its attribution of time.
-func (b *bench) inTime(unprobed string, args ...string) (*powersim.Trace, string, *powersim.Report, error) {
+func (b *bench) inTime(mode, unprobed string, args ...string) (*powersim.Trace, string, *powersim.Report, error) {
 	lab, dex, err := b.energyLab()
 	if err != nil {
 		return nil, "", nil, err
 	}
 	app, dir := b.scratch("timed.zip"), b.scratch("timed")
-	if _, _, err := b.execute(b.instrument(2, dex, app, "--mode", "trace", "--exclude", unprobed)...); err != nil {
+	if _, _, err := b.execute(b.instrument(2, dex, app, "--mode", mode, "--exclude", unprobed)...); err != nil {
 		return nil, "", nil, err
 	}
 	if err := os.RemoveAll(dir); err != nil {
@@ -56,7 +57,7 @@ var seededMethods = []string{"LSeeded;->inTheOpen(I)V", "LSeeded;->hidden(I)V"}
 func (b *bench) outliers(t *table) error {
 	t.add("of each kind", "flagged", "", "other paths flagged")
 	for _, n := range []int{20, 50, 100, 200} {
-		trace, output, report, err := b.inTime("Seeds", "Seeded", fmt.Sprint(n))
+		trace, output, report, err := b.inTime("trace", "Seeds", "Seeded", fmt.Sprint(n))
 		if err != nil {
 			return err
 		}
@@ -87,6 +88,10 @@ func (b *bench) outliers(t *table) error {
 }
 
 func (b *bench) ranking(t *table) error {
+	return errors.Join(b.rankingIn(t, "trace"), b.rankingIn(t, "calls"))
+}
+
+func (b *bench) rankingIn(t *table, mode string) error {
 	const costliest = 5
 	lab, dex, err := b.energyLab()
 	if err != nil {
@@ -96,7 +101,7 @@ func (b *bench) ranking(t *table) error {
 	if err != nil {
 		return err
 	}
-	_, probedOutput, report, err := b.inTime("Timed", "Timed")
+	_, probedOutput, report, err := b.inTime(mode, "Timed", "Timed")
 	if err != nil {
 		return err
 	}
@@ -123,7 +128,7 @@ func (b *bench) ranking(t *table) error {
 	cell := func(times map[string]float64, name string) string {
 		return fmt.Sprintf("%.1f ms (%d)", times[name]*1e3, slices.Index(ranked(times), name)+1)
 	}
-	t.add("", "timed without probes", "timed with them", "attributed")
+	t.add("mode "+mode, "timed without probes", "timed with them", "attributed")
 	for _, name := range ranked(plain) {
 		t.add(name, cell(plain, name), cell(probed, name), cell(attributed, name))
 	}
