@@ -10,6 +10,7 @@ import (
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/internal/energy/operations/cases"
+	"github.com/dexwright/dexwright/internal/energy/operations/model"
 	"github.com/dexwright/dexwright/internal/glob"
 	"github.com/dexwright/dexwright/internal/words"
 )
@@ -85,6 +86,9 @@ func energyCasesCommand(flags *pflag.FlagSet) action {
 			return err
 		}
 		warn("these apps leave out some of their work on purpose, and may lose or spoil data: use a test device and test accounts, and never ship them")
+		if len(list.Cases) < model.FewestCases {
+			warn(fmt.Sprintf("energy fit needs %d cases, so measuring only these is of no use: raise --count, or select more of the code", model.FewestCases))
+		}
 		next := "Run each counting app once, and put its recordings in its folder. Measure each unprobed app, and fill in " + list.Path(cases.TableFile) + "."
 		if o.Runner != nil {
 			next = "Each has run, and is recorded. Fill in " + list.Path(cases.TableFile) + ", or give energy fit the same command to measure CPU time."

@@ -19,14 +19,14 @@ type Sample struct {
 
 const (
 	rounds = 4
-	// fewestCases holds out two in each round, the fewest that have a correlation.
-	fewestCases = 2 * rounds
+	// FewestCases holds out two in each round, the fewest that have a correlation.
+	FewestCases = 2 * rounds
 )
 
 // Fit fits a model to all the samples, and validates the method on them. The seed divides them among the rounds.
 func Fit(app string, measure Measure, samples []Sample, seed uint64) (*Model, error) {
-	if len(samples) < fewestCases {
-		return nil, fmt.Errorf("only %s with both counts and a measurement: cross-validation needs %d", words.Count(len(samples), "case"), fewestCases)
+	if len(samples) < FewestCases {
+		return nil, fmt.Errorf("only %s with both counts and a measurement: cross-validation needs %d", words.Count(len(samples), "case"), FewestCases)
 	}
 	m := &Model{Header: header, Measure: measure, Unit: measure.Unit(), App: app}
 	var err error

@@ -27,7 +27,7 @@ func (m Measure) Format(figure float64) string {
 // WriteText writes the model's costs and its validation.
 func (m *Model) WriteText(w io.Writer) {
 	byCost := func(a, b Case) int { return cmp.Compare(a.Measured, b.Measured) }
-	fmt.Fprintf(w, "A model of %s for %s, from %s that took %s to %s above idle\n", m.Measure.Noun(), words.Count(len(m.Costs()), "operation"),
+	fmt.Fprintf(w, "A model of %s for %s, from %s that cost %s to %s\n", m.Measure.Noun(), words.Count(len(m.Costs()), "operation"),
 		words.Count(len(m.Cases), "case"), m.Measure.Format(slices.MinFunc(m.Cases, byCost).Measured), m.Measure.Format(slices.MaxFunc(m.Cases, byCost).Measured))
 	report.WriteTop(w, report.Options{}, m.Groups, []string{string(m.Measure) + " each", "share", "operations that the cases do not tell apart"}, func(g Group) []string {
 		return []string{m.Measure.Format(g.Cost), fmt.Sprintf("%.1f%%", 100*g.Share), g.names()}
