@@ -29,7 +29,7 @@ func (b *bench) operations(t *table) error {
 	_, err := b.commands(
 		[]string{filepath.Join(tools, "artdex"), program, source},
 		append([]string{b.binary, "energy", "cases", program, "-o", dir, "--count", "40", "--trials", "25"}, runner...),
-		append([]string{b.binary, "energy", "fit", dir, "--runs", "5"}, runner...))()
+		append([]string{b.binary, "energy", "fit", dir}, runner...))()
 	if err != nil {
 		return err
 	}
