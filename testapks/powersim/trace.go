@@ -24,7 +24,7 @@ type Lab struct {
 type Trace struct {
 	App, Recordings string
 	profile         *profile.Profile
-	end             int64 // of its last event
+	start, end      int64 // of its events
 }
 
 func run(ctx context.Context, command ...string) ([]byte, error) {
@@ -72,15 +72,15 @@ func Open(app, recordings string) (*Trace, error) {
 	if len(p.Warnings) > 0 || len(p.Processes) != 1 || len(p.Processes[0].Anchors) == 0 {
 		return nil, fmt.Errorf("%s is not the whole trace of one process: %q", recordings, p.Warnings)
 	}
-	t := &Trace{App: app, Recordings: recordings, profile: p}
+	t := &Trace{App: app, Recordings: recordings, profile: p, start: p.Processes[0].Anchors[0].Monotonic}
 	return t, p.Events(func(e *profile.Event) error {
-		t.end = max(t.end, e.End)
+		t.start, t.end = min(t.start, e.Start), max(t.end, e.End)
 		return nil
 	})
 }
 
-// Start returns the moment at which the recording starts, which is that of its first anchor.
-func (t *Trace) Start() int64 { return t.profile.Processes[0].Anchors[0].Monotonic }
+// Start returns the moment at which the recording starts, which is that of its first event.
+func (t *Trace) Start() int64 { return t.start }
 
 // Duration returns the time from the start to the last event.
 func (t *Trace) Duration() time.Duration { return time.Duration(t.end - t.Start()) }

@@ -8,8 +8,8 @@ import (
 // maxBins bounds a series' memory: 16 MB, for a recording as long as its log.
 const maxBins = 1 << 22
 
-// prelude is how many seconds before the start the bins begin. The first events come while the runtime is still
-// opening its file, and so before the first anchor.
+// prelude is how many seconds before the start the bins begin. A match looks at the quiet before the first
+// events too.
 const prelude = 2.0
 
 // Activity is what the app did over time, in a few series that each draw power at a rate of their own: the CPU's

@@ -103,6 +103,8 @@ func Find(log *power.Log, processes []profile.Process, activity *Activity, o Opt
 	default:
 		if anchored {
 			a.warnf("by its dates the log begins %.0f s from the recording, so they were ignored: check the clock and the time zone", math.Abs(offset))
+		} else if log.Clock == power.Boot {
+			a.warnf("the log is on the boot clock, which the recording lacks, so they were lined up by correlation")
 		}
 		return a, a.correlate(m)
 	}

@@ -2,6 +2,7 @@ package align
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/dexwright/dexwright/internal/energy/power"
@@ -28,6 +29,18 @@ type sleep struct {
 
 // Start returns the moment at which a recording starts, in nanoseconds of CLOCK_MONOTONIC: its earliest anchor.
 func Start(processes []profile.Process) int64 { return anchoredClock(processes).start }
+
+// From returns the processes with one more anchor, at the first event. The runtime takes its first only when it saves,
+// which is a moment that no user can know.
+func From(first int64, processes []profile.Process) []profile.Process {
+	c := anchoredClock(processes)
+	if len(c.anchors) == 0 || first >= c.start {
+		return processes
+	}
+	early, later := c.start-first, c.anchors[0]
+	anchor := profile.Anchor{Monotonic: first, Boot: max(0, later.Boot-early), Wall: later.Wall - early}
+	return append(slices.Clip(processes), profile.Process{Anchors: []profile.Anchor{anchor}})
+}
 
 func anchoredClock(processes []profile.Process) (c clock) {
 	for _, process := range processes {

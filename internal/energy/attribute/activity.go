@@ -1,10 +1,12 @@
 package attribute
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/internal/energy/power"
+	"github.com/dexwright/dexwright/profile"
 )
 
 // The series by which the clocks are lined up.
@@ -21,10 +23,16 @@ const (
 	namedCallees = 3
 )
 
+// processes returns the recordings' processes, with anchors that start at the first event.
+func (t *trace) processes() []profile.Process {
+	first := slices.MinFunc(t.tapes, func(a, b *tape) int { return cmp.Compare(a.start(), b.start()) })
+	return align.From(first.start(), t.profile.Processes)
+}
+
 // activity returns what the threads did over time. Segments are added in batches no longer than a sample, since there are
 // millions.
 func (t *trace) activity(log *power.Log, tails []call) *align.Activity {
-	a := align.NewActivity(log, t.profile.Processes)
+	a := align.NewActivity(log, t.processes())
 	lengths := map[string]float64{}
 	for o := range t.each(siteKind) {
 		if !o.waits {

@@ -66,6 +66,7 @@ func Run(ctx context.Context, p *profile.Profile, getLog func() (*power.Log, err
 
 func (r *Result) attribute(t *trace, log *power.Log, o Options) (err error) {
 	stalls := t.findStalls()
+	r.Start = align.Start(t.processes())
 	r.ledger = &ledger{methods: t.methods, table: newOpcodeTable(t)}
 	if r.ledger.times, err = t.fitTimes(r.ledger.table); err != nil {
 		return err
@@ -74,7 +75,7 @@ func (r *Result) attribute(t *trace, log *power.Log, o Options) (err error) {
 		r.Runs += path.runs
 	}
 	if log == nil {
-		r.Unit, err = Seconds, r.attributeTime(t, stalls, align.Start(t.profile.Processes))
+		r.Unit, err = Seconds, r.attributeTime(t, stalls, r.Start)
 	} else {
 		r.Unit, err = Joules, r.attributeEnergy(t, stalls, log, o)
 	}

@@ -12,7 +12,7 @@ func (m *metering) isOutlier(w int) bool {
 
 // outliers returns the stalls that drew power, and the windows far above the model, with their total.
 func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
-	origin, total := align.Start(t.profile.Processes), m.newForm()
+	origin, total := align.Start(t.processes()), m.newForm()
 	var outliers []Outlier
 	add := func(o Outlier, excess *form) {
 		if m.value(excess) > 0 {

@@ -20,6 +20,8 @@ type Estimate struct{ Value, Low, High float64 }
 
 // A Result is what [Run] found. [Result.Sum] gives the figure of a line, a method or a class.
 type Result struct {
+	// Start is the time of the first event, in nanoseconds of CLOCK_MONOTONIC. Other times count from it.
+	Start  int64
 	Unit   Unit
 	Totals Totals
 	Fit    Fit

@@ -136,6 +136,10 @@ func TestStoredRecordings(t *testing.T) {
 			t.Fatal(err)
 		}
 		near(t, "the time of "+folder, got.Totals.Measured, outermost(t, p), 1e-6)
+		first := int64(math.MaxInt64)
+		if err := p.Events(func(e *profile.Event) error { first = min(first, e.Start); return nil }); err != nil || got.Start != first {
+			t.Errorf("%s starts at %d, and its first event at %d (%v)", folder, got.Start, first, err)
+		}
 		sum := 0.0
 		for _, m := range got.Methods {
 			e := got.Sum(whole(m))

@@ -126,7 +126,7 @@ type jsonOutlier struct {
 // JSON writes everything, whatever Options.Top is.
 func (v *View) JSON(w io.Writer) error {
 	d := document{
-		Version: jsonVersion, Measure: v.measure(), Log: v.log, Start: align.Start(v.source.Profile.Processes),
+		Version: jsonVersion, Measure: v.measure(), Log: v.log, Start: v.Start,
 		R2: number(v.Fit.R2), HeldOutR2: number(v.Fit.HeldOutR2), AccumulatedError: number(v.Fit.AccumulatedError),
 		Rows: v.Fit.Rows, Window: number(v.Fit.WindowSeconds), Coverage: number(v.Fit.Coverage),
 		Totals: map[string]any{}, Probe: v.figure(v.ProbeCost), PathRuns: v.Runs,
