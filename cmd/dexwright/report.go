@@ -69,9 +69,7 @@ func reportCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 	flags.Uint16Var(&j.top, "top", 20, "show `N` entries of each list as text, or all for 0")
 	flags.BoolVar(&j.after.Unfiltered, "no-filter", false, "count generated code for coverage too")
 	flags.Var(&j.gate, "fail-under", "exit with 1 if line coverage is under this; or name counters, as lines=80,branches=60")
-	flags.StringArrayVar(&j.before.Recordings, "diff", nil, "show what changed since the run recorded in `DIR`")
-	flags.StringVar(&j.before.App, "diff-app", "", "the `INSTRUMENTED` app of that run, if it was another build")
-	flags.StringVar(&j.before.Mapping, "diff-mapping", "", "the mapping `FILE` of that build")
+	defineDiffFlags(flags, &j.before)
 	return func(ctx context.Context, args []string) error {
 		j.format, j.after.App, j.after.Recordings = reportFormats[slices.Index(names, *format)], args[0], args[1:]
 		if err := checkOutput(flags, j.format.name, j.format.binary, j.output); err != nil {
@@ -96,17 +94,11 @@ func checkOutput(flags *pflag.FlagSet, format string, binary bool, output string
 }
 
 func (j *reportJob) check() error {
-	switch diff := j.before.Recordings != nil; {
-	case diff && j.format.diff == nil:
+	if j.before.Recordings != nil && j.format.diff == nil {
 		return usagef("--diff needs --format text or json")
-	case !diff && j.before.App != "":
-		return usagef("--diff-app needs --diff, with that build's recordings")
-	case j.before.App == "" && j.before.Mapping != "":
-		return usagef("--diff-mapping needs --diff-app")
-	case j.before.App != "" && (j.before.Mapping == "") != (j.after.Mapping == ""):
-		warn("only one of the builds has a mapping: if both are obfuscated, give --mapping and --diff-mapping")
-	case j.before.App == "":
-		j.before.App, j.before.Mapping = j.after.App, j.after.Mapping
+	}
+	if err := completeDiff(&j.before, &j.after); err != nil {
+		return err
 	}
 	warn(j.gate.Warnings()...)
 	return nil
