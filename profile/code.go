@@ -93,7 +93,8 @@ func (m *Method) Definition() (*dexfmt.Class, *dexfmt.Method) { return m.class, 
 var errUnrecoverable = errors.New("its code in the app does not match the probe map")
 
 // Code returns the method's code without the probes. Its Insns are the method's Instructions, and then the payloads.
-// It has no debug information, and only the instructions that can throw are sure to be in their try ranges.
+// It has no debug information, and only the instructions that can throw are sure to be in their try ranges. A method
+// without arguments may have more registers than it had.
 func (m *Method) Code() (*dexfmt.Code, error) {
 	if m.definition == nil {
 		return nil, errors.New("the app's code has not been read")
@@ -181,8 +182,19 @@ func (r *recovery) follow(at dexfmt.Label) dexfmt.Label {
 	return nowhere
 }
 
+// registers returns the size of the original frame, which says where the arguments are. The probes have either moved
+// every register up, or taken the top and begun by moving the arguments down. Without arguments that leaves no trace.
+func (r *recovery) registers(m *Method) int {
+	first := &r.probed.Insns[0]
+	moves := r.labels[0] == nowhere && dexfmt.Move <= first.Op && first.Op <= dexfmt.MoveObject16
+	if m.shift == 0 && moves && int(first.Regs[1]) == r.probed.Registers-r.probed.Ins {
+		return int(first.Regs[0]) + r.probed.Ins
+	}
+	return r.probed.Registers - int(m.shift)
+}
+
 func (r *recovery) code(m *Method) *dexfmt.Code {
-	c := &dexfmt.Code{Pool: r.probed.Pool, Registers: r.probed.Registers, Ins: r.probed.Ins, Insns: make([]dexfmt.Insn, len(r.places))}
+	c := &dexfmt.Code{Pool: r.probed.Pool, Registers: r.registers(m), Ins: r.probed.Ins, Insns: make([]dexfmt.Insn, len(r.places))}
 	for i, at := range r.places {
 		in, original := r.probed.Insns[at], m.Instructions[i]
 		in.Shift(-int(m.shift))

@@ -41,6 +41,9 @@ func checkRecovery(t *testing.T, original, instrumented string) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		if want := methods[m.String()]; code.Registers < want.Registers || code.Registers > want.Registers && want.Ins > 0 {
+			t.Fatalf("%v in mode %v has %d registers, and had %d", m, p.Mode, code.Registers, want.Registers)
+		}
 		if want, got := listing(t, methods[m.String()]), listing(t, code); !slices.Equal(want, got) {
 			t.Fatalf("%v in mode %v (-original +recovered):\n%.3000s", m, p.Mode, cmp.Diff(want, got))
 		}

@@ -2,7 +2,6 @@ package operations
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
@@ -79,38 +78,9 @@ func (n *namer) enter(m *profile.Method) error {
 		return err
 	}
 	_, definition := m.Definition()
-	var probed dexfmt.Code
-	if err := definition.Decode(&probed); err != nil {
-		return err
-	}
-	code.Registers = max(originalFrame(&probed, code), code.Ins, frameInUse(code))
 	if err := n.graph.Build(definition, code); err != nil {
 		return err
 	}
 	n.types, err = n.graph.Types()
 	return err
-}
-
-// originalFrame returns the size of the frame without the probes' registers, which says where the arguments are. The
-// probes have either taken the top and begin by moving the arguments down, or have moved every register up.
-func originalFrame(probed, code *dexfmt.Code) int {
-	first := &probed.Insns[0]
-	if dexfmt.Move <= first.Op && first.Op <= dexfmt.MoveObject16 && int(first.Regs[1]) == probed.Registers-probed.Ins {
-		return int(first.Regs[0]) + probed.Ins
-	}
-	return probed.Registers - (frameInUse(probed) - frameInUse(code))
-}
-
-// frameInUse returns the number of registers up to the highest that an instruction names.
-func frameInUse(c *dexfmt.Code) (size int) {
-	var operands []dexfmt.Operand
-	for in := range slices.Values(c.Insns) {
-		operands = in.Operands(operands[:0])
-		for _, o := range operands {
-			if size = max(size, int(o.Reg)+1); o.Width == dexfmt.Wide {
-				size = max(size, int(o.Reg)+2)
-			}
-		}
-	}
-	return size
 }
