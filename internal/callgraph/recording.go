@@ -9,7 +9,6 @@ import (
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/appcode"
-	"github.com/dexwright/dexwright/internal/probemap"
 	"github.com/dexwright/dexwright/profile"
 )
 
@@ -97,24 +96,16 @@ func originalClasses(app *apk.App, p *profile.Profile) ([]*dexfmt.Class, error) 
 	if err := p.ReadCode(app); err != nil {
 		return nil, err
 	}
-	data, err := app.Parts()[0].ReadFile(probemap.FileName)
-	if err != nil {
-		return nil, err
-	}
-	probes, err := probemap.Decode(data)
-	if err != nil {
-		return nil, err
-	}
 	restored := map[string]*dexfmt.Class{}
-	for i, m := range p.Methods {
+	for _, m := range p.Methods {
 		class, _ := m.Definition()
-		if err := removeProbes(m, int(probes.Methods[i].Shift)); err != nil {
+		if err := removeProbes(m); err != nil {
 			return nil, err
 		}
 		restored[m.Class] = class
 	}
 	var defs []*dexfmt.Class
-	err = appcode.EachClass(app, func(class *dexfmt.Class) error {
+	err := appcode.EachClass(app, func(class *dexfmt.Class) error {
 		name := class.Pool.Type(class.Type)
 		if restored[name] != nil {
 			class = restored[name]
@@ -127,23 +118,12 @@ func originalClasses(app *apk.App, p *profile.Profile) ([]*dexfmt.Class, error) 
 	return defs, err
 }
 
-// removeProbes also gives the method its old frame, at whose end the original code expects the arguments. The probes
-// either moved all registers up by shift, or added some above them and began by moving the first argument back.
-func removeProbes(m *profile.Method, shift int) error {
+func removeProbes(m *profile.Method) error {
 	code, err := m.Code()
 	if err != nil {
 		return err
 	}
 	_, def := m.Definition()
-	if code.Registers -= shift; shift == 0 && code.Ins > 0 {
-		var probed dexfmt.Code
-		if err := def.Decode(&probed); err != nil {
-			return fmt.Errorf("%v: %w", m, err)
-		}
-		if first := probed.Insns[0]; first.Op >= dexfmt.Move && first.Op <= dexfmt.MoveObject16 {
-			code.Registers = int(first.Regs[0]) + code.Ins
-		}
-	}
 	if err := def.SetCode(code); err != nil {
 		return fmt.Errorf("%v: %w", m, err)
 	}
