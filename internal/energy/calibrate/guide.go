@@ -45,12 +45,12 @@ wait_until() {
 	[ $left -le 0 ] || sleep $((left / 100)).$((left / 10 % 10))$((left % 10))
 }
 
-# busy FROM TO keeps one core busy.
+# busy FROM TO keeps one core busy. A shell that has only just started can miss a gentler signal.
 busy() {
 	wait_until "$1"
 	while :; do :; done &
 	wait_until "$2"
-	kill $!
+	kill -9 $!
 	wait $! 2>/dev/null
 }
 
