@@ -20,9 +20,9 @@ type Activity struct {
 	series []series
 }
 
-// NewActivity returns an empty Activity that is fine enough for the log.
-func NewActivity(log *power.Log, processes []profile.Process) *Activity {
-	c := newClock(log, processes)
+// NewActivity returns an empty Activity that is fine enough for the log. The start and the processes are as for Find.
+func NewActivity(log *power.Log, start int64, processes []profile.Process) *Activity {
+	c := newClock(log, start, processes)
 	longest := prelude + max(log.End()-log.Start(), c.span())
 	return &Activity{clock: c, step: max(min(log.Period()/4, 0.01), longest/maxBins)}
 }

@@ -15,7 +15,7 @@ import (
 
 // Options say what the user knows.
 type Options struct {
-	// Offset is the log's time, in seconds, at which the recording starts: see Start.
+	// Offset is the log's time, in seconds, at which the recording starts.
 	Offset *float64
 }
 
@@ -73,10 +73,11 @@ type Mismatch struct{ error }
 
 func mismatchf(format string, args ...any) error { return Mismatch{fmt.Errorf(format, args...)} }
 
-// Find aligns a recording with a log. The activity may be nil, and then the anchors or the offset are taken as they
-// are. An error is a Mismatch.
-func Find(log *power.Log, processes []profile.Process, activity *Activity, o Options) (*Alignment, error) {
-	a := &Alignment{clock: newClock(log, processes), Margin: math.Inf(1)}
+// Find aligns a recording with a log. The recording starts at start, in nanoseconds of CLOCK_MONOTONIC, and its processes
+// have the anchors. The activity may be nil, and then the anchors or the offset are taken as they are. An error is a
+// Mismatch.
+func Find(log *power.Log, start int64, processes []profile.Process, activity *Activity, o Options) (*Alignment, error) {
+	a := &Alignment{clock: newClock(log, start, processes), Margin: math.Inf(1)}
 	if len(a.clock.sleeps) > 0 {
 		a.warnf("the phone slept during the recording, so events just before a sleep may be misplaced: keep it awake")
 	}

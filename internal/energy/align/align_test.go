@@ -29,7 +29,7 @@ func (s scene) make() (*power.Log, []profile.Process, *Activity) {
 		log.Times[i+1] = float64(i+1) / s.rate
 	}
 	processes := []profile.Process{{Anchors: []profile.Anchor{{Monotonic: start + int64(s.late*1e9)}}}}
-	activity := NewActivity(log, processes)
+	activity := NewActivity(log, start, processes)
 	length := func() float64 {
 		if s.regular {
 			return s.burst
@@ -83,7 +83,7 @@ func TestCorrelationFindsOffsetAndDrift(t *testing.T) {
 		"a short run on the rails": {scene{rate: 4, seconds: 15, burst: 0.4, noise: 0.02, offset: 5.1}, 0.2},
 	} {
 		log, processes, activity := c.make()
-		a, err := Find(log, processes, activity, Options{})
+		a, err := Find(log, start, processes, activity, Options{})
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -97,16 +97,16 @@ func TestCorrelationFindsOffsetAndDrift(t *testing.T) {
 func TestRoughOffsetsAreRefined(t *testing.T) {
 	log, processes, activity := fast.make()
 	for _, wrong := range []float64{0, 0.0007, -0.03, 0.8} {
-		a, err := Find(log, processes, activity, Options{Offset: new(fast.offset + wrong)})
+		a, err := Find(log, start, processes, activity, Options{Offset: new(fast.offset + wrong)})
 		if err != nil || a.Source != Offset || !a.Refined || fast.miss(a) > 2e-5 || math.Abs(a.Shift+wrong) > 2e-5 || a.Warnings != nil {
 			t.Errorf("an offset that is out by %v s gave %+v, %v", wrong, a, err)
 		}
 	}
-	a, err := Find(log, processes, activity, Options{Offset: new(0.0)})
+	a, err := Find(log, start, processes, activity, Options{Offset: new(0.0)})
 	if err != nil || a.Offset != 0 || len(a.Warnings) != 1 || !strings.Contains(a.Warnings[0], "far better at 3.2199 s") {
 		t.Errorf("a wrong offset gave %+v, %v", a, err)
 	}
-	if _, err := Find(log, processes, activity, Options{Offset: new(99.0)}); err == nil || !strings.Contains(err.Error(), "outside the log") {
+	if _, err := Find(log, start, processes, activity, Options{Offset: new(99.0)}); err == nil || !strings.Contains(err.Error(), "outside the log") {
 		t.Errorf("an offset past the end gave %v", err)
 	}
 }
@@ -115,7 +115,7 @@ func TestAGoodOffsetStandsOnASlowRail(t *testing.T) {
 	s := scene{rate: 4, seconds: 120, burst: 0.4, noise: 0.02, offset: 10.6}
 	log, processes, activity := s.make()
 	for wrong, refined := range map[float64]bool{0.015: false, 0.2: true} {
-		a, err := Find(log, processes, activity, Options{Offset: new(s.offset + wrong)})
+		a, err := Find(log, start, processes, activity, Options{Offset: new(s.offset + wrong)})
 		if err != nil || a.Refined != refined || s.miss(a) > a.Margin {
 			t.Errorf("an offset that is out by %v s gave %+v, %v", wrong, a, err)
 		}
@@ -125,10 +125,10 @@ func TestAGoodOffsetStandsOnASlowRail(t *testing.T) {
 func TestARunThatRepeatsItselfNeedsAnOffset(t *testing.T) {
 	s := scene{rate: 1000, seconds: 10, burst: 0.1, noise: 0.2, offset: 4.05, regular: true}
 	log, processes, activity := s.make()
-	if a, err := Find(log, processes, activity, Options{}); err == nil || !strings.Contains(err.Error(), "as well at") || !strings.Contains(err.Error(), "--offset") {
+	if a, err := Find(log, start, processes, activity, Options{}); err == nil || !strings.Contains(err.Error(), "as well at") || !strings.Contains(err.Error(), "--offset") {
 		t.Errorf("got %+v, %v", a, err)
 	}
-	if a, err := Find(log, processes, activity, Options{Offset: new(4.03)}); err != nil || s.miss(a) > 0.001 || a.Warnings != nil {
+	if a, err := Find(log, start, processes, activity, Options{Offset: new(4.03)}); err != nil || s.miss(a) > 0.001 || a.Warnings != nil {
 		t.Errorf("with an offset, got %+v, %v", a, err)
 	}
 }
@@ -140,7 +140,7 @@ func TestTheLogOfAnotherRunIsRefused(t *testing.T) {
 		_, processes, activity := s.make()
 		s.seed += 100
 		log, _, _ := s.make()
-		if a, err := Find(log, processes, activity, Options{}); err == nil && a.Warnings == nil {
+		if a, err := Find(log, start, processes, activity, Options{}); err == nil && a.Warnings == nil {
 			t.Errorf("%+v: got %+v", s, *a)
 		}
 	}
@@ -149,7 +149,7 @@ func TestTheLogOfAnotherRunIsRefused(t *testing.T) {
 func TestALogThatCoversPartOfTheRun(t *testing.T) {
 	log, processes, activity := fast.make()
 	log.Times, log.Joules = log.Times[40_000:90_000], log.Joules[40_000:90_000]
-	if a, err := Find(log, processes, activity, Options{}); err != nil || fast.miss(a) > 5e-5 {
+	if a, err := Find(log, start, processes, activity, Options{}); err != nil || fast.miss(a) > 5e-5 {
 		t.Errorf("got %+v, %v", a, err)
 	}
 }
@@ -157,7 +157,7 @@ func TestALogThatCoversPartOfTheRun(t *testing.T) {
 func TestEventsBeforeTheFirstAnchorCount(t *testing.T) {
 	s := scene{rate: 5000, seconds: 0.5, burst: 0.005, noise: 0.05, offset: 1, late: 0.6}
 	log, processes, activity := s.make()
-	if a, err := Find(log, processes, activity, Options{}); err != nil || s.miss(a) > 5e-5 || math.Abs(a.Offset-1.6) > 5e-5 {
+	if a, err := Find(log, start, processes, activity, Options{}); err != nil || s.miss(a) > 5e-5 || math.Abs(a.Offset-1) > 5e-5 {
 		t.Errorf("got %+v, %v", a, err)
 	}
 }
@@ -175,15 +175,19 @@ func TestAnchors(t *testing.T) {
 		early, later float64
 	}{{power.Monotonic, start - 4e9, 4.5, 6}, {power.Boot, boot - 4e9, 4.5, 8}, {power.Unix, wall - 4e9, 4.5005, 8.0005}} {
 		log := &power.Log{Clock: c.clock, Origin: c.origin, Times: []float64{0, 10}, Joules: []float64{0, 1}}
-		a, err := Find(log, processes, nil, Options{})
+		a, err := Find(log, start, processes, nil, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if early, later := a.LogTime(start+0.5e9), a.LogTime(start+2e9); a.Source != Anchors || math.Abs(early-c.early)+math.Abs(later-c.later) > 1e-9 {
 			t.Errorf("on the %v clock, the events are at %v and %v", c.clock, early, later)
 		}
+		// The runtime takes its first anchor only when it saves.
+		if b, err := Find(log, start-1e9, processes, nil, Options{}); err != nil || math.Abs(b.Offset-a.Offset+1)+math.Abs(b.LogTime(start+2e9)-c.later) > 1e-9 {
+			t.Errorf("on the %v clock, a start before the first anchor gave %+v, %v", c.clock, b, err)
+		}
 		log.Origin += 3600e9
-		if _, err := Find(log, processes, nil, Options{}); err == nil {
+		if _, err := Find(log, start, processes, nil, Options{}); err == nil {
 			t.Errorf("on the %v clock, a log of an hour later was accepted", c.clock)
 		}
 	}
@@ -194,7 +198,7 @@ func TestAnotherMachinesClockIsCorrected(t *testing.T) {
 		log, processes, activity := fast.make()
 		processes[0].Anchors[0].Wall = 1_700_000_000e9
 		log.Clock, log.Origin = power.Unix, 1_700_000_000e9-int64((fast.offset+wrong)*1e9)
-		a, err := Find(log, processes, activity, Options{})
+		a, err := Find(log, start, processes, activity, Options{})
 		if err != nil || fast.miss(a) > 2e-5 || (a.Warnings != nil) != (wrong == 3600) {
 			t.Errorf("a clock that is out by %v s gave %+v, %v", wrong, a, err)
 		}
@@ -206,7 +210,7 @@ func BenchmarkTenMinutes(b *testing.B) {
 	s.seconds = 600
 	log, processes, activity := s.make()
 	for b.Loop() {
-		if a, err := Find(log, processes, activity, Options{}); err != nil || s.miss(a) > 2e-5 {
+		if a, err := Find(log, start, processes, activity, Options{}); err != nil || s.miss(a) > 2e-5 {
 			b.Fatalf("got %+v, %v", a, err)
 		}
 	}

@@ -2,7 +2,6 @@ package align
 
 import (
 	"math"
-	"slices"
 	"sort"
 
 	"github.com/dexwright/dexwright/internal/energy/power"
@@ -27,41 +26,19 @@ type sleep struct {
 	seconds float64
 }
 
-// Start returns the moment at which a recording starts, in nanoseconds of CLOCK_MONOTONIC: its earliest anchor.
-func Start(processes []profile.Process) int64 { return anchoredClock(processes).start }
-
-// From returns the processes with one more anchor, at the first event. The runtime takes its first only when it saves,
-// which is a moment that no user can know.
-func From(first int64, processes []profile.Process) []profile.Process {
-	c := anchoredClock(processes)
-	if len(c.anchors) == 0 || first >= c.start {
-		return processes
-	}
-	early, later := c.start-first, c.anchors[0]
-	anchor := profile.Anchor{Monotonic: first, Boot: max(0, later.Boot-early), Wall: later.Wall - early}
-	return append(slices.Clip(processes), profile.Process{Anchors: []profile.Anchor{anchor}})
-}
-
-func anchoredClock(processes []profile.Process) (c clock) {
+func newClock(log *power.Log, start int64, processes []profile.Process) clock {
+	c := clock{start: start}
 	for _, process := range processes {
 		c.anchors = append(c.anchors, process.Anchors...)
 	}
 	sort.Slice(c.anchors, func(i, j int) bool { return c.anchors[i].Monotonic < c.anchors[j].Monotonic })
-	if len(c.anchors) > 0 {
-		c.start = c.anchors[0].Monotonic
-	}
-	return c
-}
-
-func newClock(log *power.Log, processes []profile.Process) clock {
-	c := anchoredClock(processes)
 	if log.Clock == power.Monotonic || len(c.anchors) == 0 || c.anchors[0].Boot == 0 {
 		return c
 	}
 	// An anchor follows each burst of events, so a sleep between two anchors most likely came before any more events.
 	var slept float64
 	for i, anchor := range c.anchors[1:] {
-		seconds := float64(anchor.Boot-c.anchors[0].Boot-(anchor.Monotonic-c.start)) / 1e9
+		seconds := float64(anchor.Boot-c.anchors[0].Boot-(anchor.Monotonic-c.anchors[0].Monotonic)) / 1e9
 		if anchor.Boot != 0 && seconds > slept+shortestSleep {
 			c.sleeps, slept = append(c.sleeps, sleep{c.anchors[i].Monotonic, seconds}), seconds
 		}
@@ -95,7 +72,7 @@ func (c *clock) offsetIn(log *power.Log) (offset, margin float64, known bool) {
 	case log.Clock == power.Monotonic:
 		return float64(c.start-log.Origin) / 1e9, 0, true
 	case log.Clock == power.Boot && c.anchors[0].Boot != 0:
-		return float64(c.anchors[0].Boot-log.Origin) / 1e9, 0, true
+		return float64(c.anchors[0].Boot-log.Origin)/1e9 - c.elapsed(c.anchors[0].Monotonic), 0, true
 	case log.UnixOrigin != 0:
 		return c.since(log.UnixOrigin), 0.001, true
 	case log.Clock == power.Unix:

@@ -6,7 +6,6 @@ import (
 
 	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/internal/energy/power"
-	"github.com/dexwright/dexwright/profile"
 )
 
 // The series by which the clocks are lined up.
@@ -23,16 +22,21 @@ const (
 	namedCallees = 3
 )
 
-// processes returns the recordings' processes, with anchors that start at the first event.
-func (t *trace) processes() []profile.Process {
-	first := slices.MinFunc(t.tapes, func(a, b *tape) int { return cmp.Compare(a.start(), b.start()) })
-	return align.From(first.start(), t.profile.Processes)
+// start returns when the recording starts: at its first event, or at an anchor before that.
+func (t *trace) start() int64 {
+	start := slices.MinFunc(t.tapes, func(a, b *tape) int { return cmp.Compare(a.start(), b.start()) }).start()
+	for _, process := range t.profile.Processes {
+		for _, anchor := range process.Anchors {
+			start = min(start, anchor.Monotonic)
+		}
+	}
+	return start
 }
 
 // activity returns what the threads did over time. Segments are added in batches no longer than a sample, since there are
 // millions.
 func (t *trace) activity(log *power.Log, tails []call) *align.Activity {
-	a := align.NewActivity(log, t.processes())
+	a := align.NewActivity(log, t.start(), t.profile.Processes)
 	lengths := map[string]float64{}
 	for o := range t.each(siteKind) {
 		if !o.waits {

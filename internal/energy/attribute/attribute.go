@@ -11,7 +11,6 @@ import (
 	"errors"
 
 	"github.com/dexwright/dexwright/apk"
-	"github.com/dexwright/dexwright/internal/energy/align"
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/internal/energy/power"
 	"github.com/dexwright/dexwright/profile"
@@ -66,7 +65,7 @@ func Run(ctx context.Context, p *profile.Profile, getLog func() (*power.Log, err
 
 func (r *Result) attribute(t *trace, log *power.Log, o Options) (err error) {
 	stalls := t.findStalls()
-	r.Start = align.Start(t.processes())
+	r.Start = t.start()
 	r.ledger = &ledger{methods: t.methods, table: newOpcodeTable(t)}
 	if r.ledger.times, err = t.fitTimes(r.ledger.table); err != nil {
 		return err

@@ -49,7 +49,7 @@ func (r *Result) attributeEnergy(t *trace, stalls []stall, log *power.Log, o Opt
 	}
 	tails, wakes := findTails(t.calls, device.Components)
 	l := newLayout(t, r.ledger.table, r.ledger.times, device, log.MeanWatts())
-	if r.Alignment, err = align.Find(log, t.processes(), t.activity(log, tails), align.Options{Offset: o.Offset}); err != nil {
+	if r.Alignment, err = align.Find(log, t.start(), t.profile.Processes, t.activity(log, tails), align.Options{Offset: o.Offset}); err != nil {
 		return err
 	}
 	around := margin

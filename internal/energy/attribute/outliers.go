@@ -1,8 +1,6 @@
 package attribute
 
-import (
-	"github.com/dexwright/dexwright/internal/energy/align"
-)
+import ()
 
 // isOutlier reports whether a window's excess is reported apart. A timed call may take any energy, so the excess of a
 // window that is mostly such calls is theirs.
@@ -12,7 +10,7 @@ func (m *metering) isOutlier(w int) bool {
 
 // outliers returns the stalls that drew power, and the windows far above the model, with their total.
 func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
-	origin, total := align.Start(t.processes()), m.newForm()
+	origin, total := t.start(), m.newForm()
 	var outliers []Outlier
 	add := func(o Outlier, excess *form) {
 		if m.value(excess) > 0 {
