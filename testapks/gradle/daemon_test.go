@@ -21,6 +21,8 @@ type daemon struct {
 func newDaemon(t *testing.T, version string) *daemon {
 	t.Helper()
 	d := &daemon{program: filepath.Join(testapks.Gradle(t), version, "bin", "gradle"), dir: t.TempDir()}
+	// --stop does not wait, and a daemon on its way out writes its registry again.
+	d.variables = []string{testapks.AwaitDescendants(t)}
 	t.Cleanup(func() { d.run(t, d.dir, "--stop") })
 	return d
 }

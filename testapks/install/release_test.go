@@ -20,7 +20,8 @@ func newReleaser(t *testing.T) *user {
 	}
 	u := newUser(t)
 	u.write("gradle", "#!/bin/sh\nexec \"$TOOLS/9/bin/gradle\" --offline --gradle-user-home \"$TOOLS/home\" \"$@\"\n")
-	return u.with("TOOLS="+filepath.Join(cache, "gradle"), "GRADLE="+filepath.Join(u.dir, "gradle"), "JAVA_TOOL_OPTIONS="+testapks.QuickJVM)
+	return u.with("TOOLS="+filepath.Join(cache, "gradle"), "GRADLE="+filepath.Join(u.dir, "gradle"), "JAVA_TOOL_OPTIONS="+testapks.QuickJVM,
+		testapks.AwaitDescendants(t))
 }
 
 func TestRelease(t *testing.T) {
