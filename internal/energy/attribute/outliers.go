@@ -1,7 +1,5 @@
 package attribute
 
-import ()
-
 // isOutlier reports whether a window's excess is reported apart. A timed call may take any energy, so the excess of a
 // window that is mostly such calls is theirs.
 func (m *metering) isOutlier(w int) bool {
