@@ -46,7 +46,7 @@ func newLayout(t *trace, table *opcodeTable, times *timing, device *phone.Model,
 	l := &layout{timed: map[string]int{}, calls: map[string]int{}, untimed: map[string]int{}}
 	event := cmp.Or(device.CPU.ProbeJoules, active*times.probe())
 	l.columns = table.columns(event / eventInstructions / 2)
-	l.idle, l.events = l.addKnown(device.IdleWatts, known, watts/2), l.addKnown(device.CPU.ProbeJoules, exact, event)
+	l.idle, l.events = l.addKnown(device.IdleWatts, known, watts/2), l.addKnown(device.CPU.ProbeJoules, max(exact, device.CPU.ProbeSpread()), event)
 	l.running, l.stalls = l.add(active, vague), l.add(active, vague)
 
 	timed, untimed, guesses := map[string]float64{}, map[string]float64{}, map[string]float64{}

@@ -85,7 +85,8 @@ func checkFigures(owner string, figures ...figure) error {
 
 func (m *Model) check() error {
 	err := checkFigures("", figure{"idle_watts", m.IdleWatts, mostWatts},
-		figure{"cpu.active_watts", m.CPU.ActiveWatts, mostWatts}, figure{"cpu.probe_joules", m.CPU.ProbeJoules, 1e-3})
+		figure{"cpu.active_watts", m.CPU.ActiveWatts, mostWatts}, figure{"cpu.probe_joules", m.CPU.ProbeJoules, 1e-3},
+		figure{"cpu.probe_margin_joules", m.CPU.ProbeMarginJoules, 1e-3})
 	if err != nil {
 		return err
 	}
@@ -98,6 +99,7 @@ func (m *Model) check() error {
 		err := checkFigures(fmt.Sprintf(" of %q", c.Name),
 			figure{"active_watts", c.ActiveWatts, mostWatts}, figure{"connection_joules", c.ConnectionJoules, 100},
 			figure{"joules_per_byte_up", c.JoulesPerByteUp, 0.1}, figure{"joules_per_byte_down", c.JoulesPerByteDown, 0.1},
+			figure{"bytes_per_second_up", c.BytesPerSecondUp, 1e10}, figure{"bytes_per_second_down", c.BytesPerSecondDown, 1e10},
 			figure{"tail_watts", c.TailWatts, mostWatts}, figure{"tail_seconds", c.TailSeconds, 120})
 		if err != nil {
 			return err

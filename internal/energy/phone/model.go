@@ -31,6 +31,16 @@ type CPU struct {
 	ActiveWatts float64 `json:"active_watts,omitempty"`
 	// ProbeJoules is the energy of recording one event of a trace.
 	ProbeJoules float64 `json:"probe_joules,omitempty"`
+	// ProbeMarginJoules is half the width of its 95% interval. Without one it counts as exact.
+	ProbeMarginJoules float64 `json:"probe_margin_joules,omitempty"`
+}
+
+// ProbeSpread returns the standard error of a probe's energy, as a share of it, or 0.
+func (c CPU) ProbeSpread() float64 {
+	if c.ProbeJoules == 0 {
+		return 0
+	}
+	return c.ProbeMarginJoules / 1.96 / c.ProbeJoules
 }
 
 // A Component is hardware that calls to the platform wake, and that may stay awake after them.
@@ -43,6 +53,9 @@ type Component struct {
 	ConnectionJoules  float64 `json:"connection_joules,omitempty"`
 	JoulesPerByteUp   float64 `json:"joules_per_byte_up,omitempty"`
 	JoulesPerByteDown float64 `json:"joules_per_byte_down,omitempty"`
+	// The speeds of a radio's link, for which the energy of a byte holds.
+	BytesPerSecondUp   float64 `json:"bytes_per_second_up,omitempty"`
+	BytesPerSecondDown float64 `json:"bytes_per_second_down,omitempty"`
 	// It draws TailWatts for TailSeconds after a use ends, or until the next use.
 	TailWatts   float64 `json:"tail_watts,omitempty"`
 	TailSeconds float64 `json:"tail_seconds,omitempty"`
