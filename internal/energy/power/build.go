@@ -138,6 +138,9 @@ func (r *reader) check(l *Log) error {
 func chargingTimes(l *Log) (charging []Interval) {
 	const shortest = 0.2
 	for i := 1; i < len(l.Times); i++ {
+		if l.Joules[i] >= l.Joules[i-1] {
+			continue
+		}
 		from := l.Times[i-1]
 		for i < len(l.Times) && l.Joules[i] < l.Joules[i-1] {
 			i++

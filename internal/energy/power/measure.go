@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dexwright/dexwright/internal/words"
 )
 
@@ -19,7 +21,7 @@ type measure struct {
 // scaled to seconds.
 func (m *measure) log(voltage column, voltages series, zero, toSeconds float64) (*Log, error) {
 	factor := ""
-	supply, voltScale := newGauge(series{[]float64{0}, []float64{1}}), 1.0
+	supply, voltScale := new(gauge), 1.0
 	switch {
 	case voltage.index >= 0:
 		u, err := voltageUnit(voltage, voltages)
@@ -54,11 +56,17 @@ func (m *measure) log(voltage column, voltages series, zero, toSeconds float64) 
 	} else if m.battery {
 		m.warnOfRepeats(toSeconds)
 	}
-	for i, t := range m.times {
-		m.values[i] *= supply.at(t) * voltScale
+	if voltage.index >= 0 {
+		for i, t := range m.times {
+			m.values[i] *= supply.at(t) * voltScale
+		}
+	} else if voltScale != 1 {
+		floats.Scale(voltScale, m.values)
 	}
-	for i, t := range m.times {
-		m.times[i] = (t - zero) * toSeconds
+	if zero != 0 || toSeconds != 1 {
+		for i, t := range m.times {
+			m.times[i] = (t - zero) * toSeconds
+		}
 	}
 	if !m.spans() {
 		return nil, fmt.Errorf("%q has times too close to tell apart: check --time-unit", m.name)
@@ -164,9 +172,7 @@ func (m *measure) scaleToWatts() error {
 		m.unit = units[fits]
 		m.r.warnf("%q is taken to be in %s, the one unit that gives a phone's power (%.3g W): --power-unit settles it", m.name, m.symbol, level*m.scale)
 	}
-	for i := range m.values {
-		m.values[i] *= m.scale
-	}
+	floats.Scale(m.scale, m.values)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -179,6 +180,32 @@ func TestNumbersAreReadAsByStrconv(t *testing.T) {
 			n := numbers{mark[0]}
 			if got, err := n.read([]byte(strings.Replace(text, ".", mark, 1))); err != nil || math.Abs(got-want) > 3e-16*math.Abs(want) {
 				t.Errorf("got %v, %v with %q; want %v", got, err, mark, want)
+			}
+		}
+	})
+}
+
+func TestPlainRowsAreReadAsOthersAre(t *testing.T) {
+	cell := rapid.OneOf(rapid.StringMatching(`-?\d{1,12}(\.\d{0,9})?`), rapid.StringMatching(`[-\d./:e "#é,]{0,4}`))
+	bare := regexp.MustCompile(`^(-?\d{1,9}(\.\d*)?,){3,4}$`)
+	rapid.Check(t, func(t *rapid.T) {
+		line := strings.Join(rapid.SliceOfN(cell, 2, 5).Draw(t, "cells"), ",")
+		in := &lines{rest: []byte(line + rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end") + "7")}
+		needed := []int{rapid.IntRange(0, 1).Draw(t, "first"), 2}
+		plain := (&table{header: &header{separator: ',', columns: make([]column, 4)}}).plainRows(needed, '.')
+		if !plain.next(in) {
+			if bare.MatchString(line + ",") {
+				t.Fatal("a plain row is left unread")
+			}
+			return
+		}
+		cells := split(nil, []byte(line), ',')
+		if string(in.rest) != "7" || in.number != 1 || len(cells) > 4 || isComment([]byte(line)) {
+			t.Fatalf("it read %d lines, and left %q", in.number, in.rest)
+		}
+		for _, i := range needed {
+			if want, err := (&numbers{'.'}).read(cellAt(cells, i)); err != nil || plain.cells[i] != want {
+				t.Errorf("cell %d is %v, want %v (%v)", i, plain.cells[i], want, err)
 			}
 		}
 	})

@@ -58,14 +58,15 @@ func (r *reader) openTable(text io.Reader, size int64) (*table, error) {
 }
 
 func cellAt(cells [][]byte, i int) []byte {
-	if i < len(cells) {
+	if 0 <= i && i < len(cells) {
 		return cells[i]
 	}
 	return nil
 }
 
-// each calls visit with the time of each row, the values of some of its columns, and all its cells.
-func (t *table) each(indexes []int, visit func(time float64, values []float64, cells [][]byte, line int)) error {
+// each calls visit with the time of each row, the values of some of its columns, and the text of one more unless that
+// is -1.
+func (t *table) each(indexes []int, label int, visit func(time float64, values []float64, label []byte, line int)) error {
 	needed := indexes
 	if t.time != nil {
 		needed = append(slices.Clone(indexes), t.time.index)
@@ -80,7 +81,23 @@ func (t *table) each(indexes []int, visit func(time float64, values []float64, c
 	// A row that cannot be read is a footer, or was cut short, if no good row follows it.
 	var bad error
 	in := newLines(t.text)
-	for line := in.next(); line != nil; line = in.next() {
+	plain := t.plainRows(needed, numbers.mark)
+	for {
+		for label < 0 && plain != nil && rows > 0 && bad == nil && plain.next(in) {
+			for i, index := range indexes {
+				values[i] = plain.cells[index]
+			}
+			if t.time != nil {
+				visit(plain.cells[t.time.index], values, nil, in.number)
+			} else {
+				visit(float64(rows)/t.r.SampleRate, values, nil, in.number)
+			}
+			rows++
+		}
+		line := in.next()
+		if line == nil {
+			break
+		}
 		if in.number <= t.line || isComment(line) || bytes.Equal(line, t.header.text) {
 			continue
 		}
@@ -107,7 +124,7 @@ func (t *table) each(indexes []int, visit func(time float64, values []float64, c
 			return bad
 		}
 		rows++
-		visit(time, values, cells, in.number)
+		visit(time, values, cellAt(cells, label), in.number)
 	}
 	if bad != nil {
 		t.r.warnf("the end of the file is left out: %v", bad)
@@ -156,7 +173,7 @@ func (t *table) readColumns(indexes []int) (map[int]series, error) {
 	}
 	var restarts []int
 	rises, restartLine := false, 0
-	err := t.each(indexes, func(time float64, values []float64, _ [][]byte, line int) {
+	err := t.each(indexes, -1, func(time float64, values []float64, _ []byte, line int) {
 		if n := len(times); n > 0 && time < times[n-1] {
 			if restarts = append(restarts, n); restartLine == 0 {
 				restartLine = line
@@ -197,11 +214,11 @@ func (t *table) readColumns(indexes []int) (map[int]series, error) {
 // readTracks reads a table in which each row names the track that its value belongs to.
 func (t *table) readTracks(name, value int) (names []string, tracks []series, err error) {
 	indexes := map[string]int{}
-	err = t.each([]int{value}, func(time float64, values []float64, cells [][]byte, _ int) {
-		i, ok := indexes[string(cellAt(cells, name))]
+	err = t.each([]int{value}, name, func(time float64, values []float64, label []byte, _ int) {
+		i, ok := indexes[string(label)]
 		if !ok {
 			i = len(names)
-			names, tracks = append(names, string(cellAt(cells, name))), append(tracks, series{})
+			names, tracks = append(names, string(label)), append(tracks, series{})
 			indexes[names[i]] = i
 		}
 		tracks[i].times, tracks[i].values = append(tracks[i].times, time), append(tracks[i].values, values[0])

@@ -148,6 +148,10 @@ func paceOf(times []float64) pace {
 func spread(times []float64) (edges []float64, gaps []Interval) {
 	p, end := paceOf(times), 0.0
 	for i := 0; i < len(times); {
+		// Nearly every reading has a stamp of its own, and no gap after it.
+		for i > 0 && i+1 < len(times) && times[i+1] > times[i] && times[i+1]-times[i] <= p.longest {
+			i++
+		}
 		j := nextStamp(times, i)
 		from, step := times[i], p.period
 		end = from + float64(j-i)*step
