@@ -120,18 +120,26 @@ func (a *Alignment) correlate(m *matcher) error {
 	}
 	best := matches[0]
 	a.Source, a.Offset, a.Drift, a.Margin, a.Correlation = Correlation, best.offset, best.drift, best.margin, best.correlation()
-	if len(matches) == 1 {
-		return nil
+	// The figures are those of the rival that is hardest to rule out.
+	var rival *match
+	least := math.Inf(1)
+	for _, other := range matches[1:] {
+		lead, level := best.leadAt(other)
+		mine, theirs := best.levels[level], other.levels[level]
+		if mine.outclasses(theirs) {
+			lead = max(lead, clearLead)
+		}
+		if lead < least || lead == least && theirs.r > a.Rival {
+			rival, least, a.Correlation, a.Rival = other, lead, mine.r, theirs.r
+		}
 	}
-	rival := matches[1]
-	lead, level := best.leadAt(rival)
-	a.Correlation, a.Rival = best.levels[level].r, rival.levels[level].r
 	switch {
-	case lead < bareLead:
-		return mismatchf("the recording fits the log as well at %.4f s as at %.4f s: %s, or record a run with pauses of uneven length",
-			best.offset, rival.offset, cure)
-	case lead < clearLead:
-		a.warnf("the recording fits the log nearly as well at %.4f s as at %.4f s, which was taken: %s", rival.offset, best.offset, cure)
+	case least < bareLead:
+		return mismatchf("the recording may as well start at %.4f s as at %.4f s of the log (correlation %.2f and %.2f): %s, or record a run with pauses of uneven length",
+			best.offset, rival.offset, a.Correlation, a.Rival, cure)
+	case least < clearLead:
+		a.warnf("the recording was placed at %.4f s (correlation %.2f), but the log does not rule out %.4f s (%.2f): %s",
+			best.offset, a.Correlation, rival.offset, a.Rival, cure)
 	}
 	return nil
 }
@@ -156,7 +164,10 @@ func (a *Alignment) refine(m *matcher) {
 		}
 	}
 	if far != nil && far.lead(best) >= clearLead {
-		a.warnf("the recording fits the log far better at %.4f s than at --offset %g: correct it, or leave it out", far.offset, guess)
+		_, level := far.leadAt(best)
+		a.Correlation = asGiven.levels[level].r
+		a.warnf("the recording fits the log far better at %.4f s (correlation %.2f) than at --offset %g (%.2f): correct it, or leave it out",
+			far.offset, far.levels[level].r, guess, a.Correlation)
 		return
 	}
 	if best.lead(nil) < significant {

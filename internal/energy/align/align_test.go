@@ -1,8 +1,10 @@
 package align
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,6 +20,7 @@ type scene struct {
 	offset, drift               float64
 	late                        float64 // seconds from the first event to the first anchor
 	regular                     bool    // the bursts are all alike, and the phone does the same before and after the run
+	tail                        float64 // seconds for which a third series follows each burst
 	seed                        uint64
 }
 
@@ -40,6 +43,15 @@ func (s scene) make() (*power.Log, []profile.Process, *Activity) {
 	if s.regular {
 		t, end = -2*s.burst*math.Floor(s.offset/s.burst/2), s.seconds+2
 	}
+	draw := func(series int, from, to, watts float64) {
+		if from >= 0 && to <= s.seconds+s.tail {
+			activity.Add(series, start+int64(from*1e9), start+int64(to*1e9), 1)
+		}
+		low, high := (s.offset+from*(1+s.drift))*s.rate, (s.offset+to*(1+s.drift))*s.rate
+		for i := max(0, int(low)); i <= int(high) && i < n; i++ {
+			log.Joules[i+1] += watts * (min(high, float64(i+1)) - max(low, float64(i))) / s.rate
+		}
+	}
 	for ; t < end; t += length() {
 		from, series, watts := t, 0, 0.8
 		if t = min(end, t+length()); !s.regular {
@@ -48,12 +60,8 @@ func (s scene) make() (*power.Log, []profile.Process, *Activity) {
 				series, watts = 1, 3
 			}
 		}
-		if from >= 0 && t <= s.seconds {
-			activity.Add(series, start+int64(from*1e9), start+int64(t*1e9), 1)
-		}
-		low, high := (s.offset+from*(1+s.drift))*s.rate, (s.offset+t*(1+s.drift))*s.rate
-		for i := max(0, int(low)); i <= int(high) && i < n; i++ {
-			log.Joules[i+1] += watts * (min(high, float64(i+1)) - max(low, float64(i))) / s.rate
+		if draw(series, from, t, watts); s.tail > 0 {
+			draw(2, t, t+s.tail, 0.4)
 		}
 	}
 	for i := range n {
@@ -94,6 +102,46 @@ func TestCorrelationFindsOffsetAndDrift(t *testing.T) {
 	}
 }
 
+// A tail follows its burst, so a wrong weight for it looks like a shift.
+func TestTheMarginHoldsOnSlowLogs(t *testing.T) {
+	const runs = 100
+	for _, rate := range []float64{4, 10} {
+		held, margins := 0, 0.0
+		for seed := range uint64(runs) {
+			s := scene{rate: rate, seconds: 15, burst: 0.1, tail: 0.12, noise: 0.03, offset: 2 + 0.0137*float64(seed), drift: 1e-4, seed: seed}
+			log, processes, activity := s.make()
+			a, err := Find(log, start, processes, activity, Options{})
+			if err != nil || a.Warnings != nil {
+				t.Fatalf("%+v: got %+v, %v", s, a, err)
+			}
+			if margins += a.Margin; s.miss(a) <= a.Margin {
+				held++
+			}
+		}
+		if held < 0.92*runs || margins/runs*rate > 0.05 {
+			t.Errorf("at %g Hz, a mean margin of %.2g s held in %d of %d runs", rate, margins/runs, held, runs)
+		}
+	}
+}
+
+func TestARivalIsNamedWithTheFiguresOfTheReport(t *testing.T) {
+	warned := 0
+	for seed := range uint64(40) {
+		s := scene{rate: 4, seconds: 30, burst: 1, noise: 0.3, offset: 5, seed: seed}
+		log, processes, activity := s.make()
+		if a, err := Find(log, start, processes, activity, Options{}); err == nil && a.Warnings != nil {
+			warned++
+			figures := fmt.Sprintf(`at %.4f s \(correlation %.2f\).*\(%.2f\)`, a.Offset, a.Correlation, a.Rival)
+			if !regexp.MustCompile(figures).MatchString(a.Warnings[0]) || a.Rival >= a.Correlation || 1-a.Rival*a.Rival > 5*(1-a.Correlation*a.Correlation) {
+				t.Errorf("seed %d: got %+v", seed, *a)
+			}
+		}
+	}
+	if warned == 0 {
+		t.Error("no run has a rival")
+	}
+}
+
 func TestRoughOffsetsAreRefined(t *testing.T) {
 	log, processes, activity := fast.make()
 	for _, wrong := range []float64{0, 0.0007, -0.03, 0.8} {
@@ -125,7 +173,7 @@ func TestAGoodOffsetStandsOnASlowRail(t *testing.T) {
 func TestARunThatRepeatsItselfNeedsAnOffset(t *testing.T) {
 	s := scene{rate: 1000, seconds: 10, burst: 0.1, noise: 0.2, offset: 4.05, regular: true}
 	log, processes, activity := s.make()
-	if a, err := Find(log, start, processes, activity, Options{}); err == nil || !strings.Contains(err.Error(), "as well at") || !strings.Contains(err.Error(), "--offset") {
+	if a, err := Find(log, start, processes, activity, Options{}); err == nil || !strings.Contains(err.Error(), "as well start at") || !strings.Contains(err.Error(), "--offset") {
 		t.Errorf("got %+v, %v", a, err)
 	}
 	if a, err := Find(log, start, processes, activity, Options{Offset: new(4.03)}); err != nil || s.miss(a) > 0.001 || a.Warnings != nil {
@@ -209,9 +257,13 @@ func BenchmarkTenMinutes(b *testing.B) {
 	s := fast
 	s.seconds = 600
 	log, processes, activity := s.make()
-	for b.Loop() {
-		if a, err := Find(log, start, processes, activity, Options{}); err != nil || s.miss(a) > 2e-5 {
-			b.Fatalf("got %+v, %v", a, err)
-		}
+	for name, o := range map[string]Options{"search": {}, "offset": {Offset: &s.offset}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if a, err := Find(log, start, processes, activity, o); err != nil || s.miss(a) > 2e-5 {
+					b.Fatalf("got %+v, %v", a, err)
+				}
+			}
+		})
 	}
 }

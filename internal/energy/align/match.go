@@ -79,6 +79,12 @@ type agreement struct{ r, n float64 }
 // errors of rounding cannot tell two matches apart.
 func (a agreement) fisher() float64 { return math.Atanh(min(a.r, 0.995)) }
 
+// outclasses reports whether another leaves several times as much unexplained. That rules out even one that rests on so
+// few values that its standard error would not.
+func (a agreement) outclasses(other agreement) bool {
+	return 1-other.r*other.r > 5*max(1-a.r*a.r, 0.01)
+}
+
 // lead returns by how many standard errors a match is better than another, or than chance for nil.
 func (m *match) lead(other *match) float64 {
 	lead, _ := m.leadAt(other)
@@ -125,17 +131,13 @@ func (m *matcher) near(guess float64) *match {
 
 // descend improves an offset that is right to within a window of some level, with ever narrower windows.
 func (m *matcher) descend(offset float64, from int) *match {
-	const mostSteps = 6
 	p, margin := placement{offset: offset}, m.width(from)
 	for level, spots := from, m.spots(p, from); level >= 0; level-- {
 		edges, before := m.around(spots, level), p
-		var weights []float64
-		var width float64
-		for range mostSteps {
-			var moved float64
-			if weights, moved, width = m.improve(&p, edges, level); moved < max(m.width(level)/200, width/4) {
-				break
-			}
+		weights, width := m.settle(&p, edges, level, m.width(level)/4)
+		// An app changes many times in a slow log's sample, so slopes over a quarter of one only lead near the best fit.
+		if level == 0 && m.step < m.period/4 {
+			weights, width = m.settle(&p, edges, level, m.step)
 		}
 		// Narrower windows have more noise. Where that outweighs their sharpness, the wider ones have the last word.
 		if width > 2*margin {
@@ -146,7 +148,7 @@ func (m *matcher) descend(offset float64, from int) *match {
 		spots = m.follow(p, spots, level-1, weights)
 	}
 	found := m.judge(p)
-	found.margin = max(margin, m.step/4) // nothing is known of the activity within a bin
+	found.margin = math.Hypot(margin, m.step/4) // nothing is known of the activity within a bin
 	return found
 }
 
@@ -159,7 +161,7 @@ func (m *matcher) judge(p placement) *match {
 	for level, spots := m.wide, m.spots(p, m.wide); level >= 0; level-- {
 		var weights []float64
 		edges := m.around(spots, level)
-		if fit, y := m.explain(p, edges, level); fit != nil {
+		if fit, _, y := m.explain(p, edges, level); fit != nil {
 			weights = fit.Coefficients
 			explained := 1 - floats.Dot(fit.Residuals, fit.Residuals)/floats.Dot(y, y)
 			// Neighbouring changes share a window.
@@ -243,10 +245,10 @@ func (m *matcher) predict(p placement, edge, level int, weights []float64) (watt
 	return watts
 }
 
-// explain fits the changes in power, which it also returns, to those in the series. The fit is nil if there are too few.
-func (m *matcher) explain(p placement, edges []int, level int) (*regress.Fit, []float64) {
+// explain fits the changes in power to those in the series, and returns both. The fit is nil if there are too few.
+func (m *matcher) explain(p placement, edges []int, level int) (*regress.Fit, *mat.Dense, []float64) {
 	if len(edges) < fewestRows+len(m.sums) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	x, y := mat.NewDense(len(edges), len(m.sums), nil), make([]float64, len(edges))
 	t, joules, n := m.log.Times, m.log.Joules, 1<<level
@@ -258,26 +260,48 @@ func (m *matcher) explain(p placement, edges []int, level int) (*regress.Fit, []
 	}
 	fit, err := regress.Solve(x, y, regress.Options{NonNegative: true, SkipCovariance: true})
 	if err != nil || floats.Norm(y, 2) == 0 {
-		return nil, nil
+		return nil, nil, nil
 	}
-	return fit, y
+	return fit, x, y
 }
 
-// improve takes one step of Gauss and Newton's method. It returns the watts of each series, how far it moved either end
-// of the recording, and the margin of the end that is less sure.
-func (m *matcher) improve(p *placement, edges []int, level int) (weights []float64, moved, margin float64) {
-	fit, y := m.explain(*p, edges, level)
+// settle improves a placement until it stops moving. It returns the watts of each series, and the margin.
+func (m *matcher) settle(p *placement, edges []int, level int, nudge float64) (weights []float64, margin float64) {
+	const mostSteps = 6
+	for range mostSteps {
+		var moved float64
+		if weights, moved, margin = m.improve(p, edges, level, nudge); moved < max(nudge/50, margin/4) {
+			break
+		}
+	}
+	return weights, margin
+}
+
+// improve takes one step of Gauss and Newton's method, with slopes over a nudge each way. It returns the watts of each
+// series, how far it moved either end of the recording, and the margin of the end that is less sure.
+func (m *matcher) improve(p *placement, edges []int, level int, nudge float64) (weights []float64, moved, margin float64) {
+	fit, changes, _ := m.explain(*p, edges, level)
 	if fit == nil {
 		return nil, 0, math.Inf(1)
 	}
 	weights = fit.Coefficients
-	nudge := m.width(level) / 4
+	var used []int
+	for series, w := range weights {
+		if w > 0 {
+			used = append(used, series)
+		}
+	}
+	// The columns are a shift, a drift, and the series. Their watts are not known either, and one that follows another, as
+	// a tail does its call, can stand in for a shift. The last row is the prior.
 	earlier, later := placement{p.offset - nudge, p.drift}, placement{p.offset + nudge, p.drift}
-	// The columns are a shift, a drift, and the prediction, whose size may change with them. The last row is the prior.
-	x := mat.NewDense(len(edges)+1, 3, nil)
+	x := mat.NewDense(len(edges)+1, 2+len(used), nil)
 	for i, edge := range edges {
-		slope := (m.predict(later, edge, level, weights) - m.predict(earlier, edge, level, weights)) / (2 * nudge)
-		x.SetRow(i, []float64{slope, slope * p.elapsed(m.log.Times[edge]), y[i] - fit.Residuals[i]})
+		row := x.RawRowView(i)
+		row[0] = (m.predict(later, edge, level, weights) - m.predict(earlier, edge, level, weights)) / (2 * nudge)
+		row[1] = row[0] * p.elapsed(m.log.Times[edge])
+		for j, series := range used {
+			row[2+j] = changes.At(i, series)
+		}
 	}
 	x.Set(len(edges), 1, fit.Scale/usualDrift)
 	step, err := regress.Solve(x, append(fit.Residuals, -p.drift*fit.Scale/usualDrift), regress.Options{Lags: 2})
@@ -288,5 +312,8 @@ func (m *matcher) improve(p *placement, edges []int, level int) (weights []float
 	moved = max(math.Abs(shift), math.Abs(shift+drift*m.end))
 	share := min(1, 2*nudge/max(moved, math.SmallestNonzeroFloat64)) // the slopes hold no further
 	p.offset, p.drift = p.offset+share*shift, p.drift+share*drift
-	return weights, moved, max(step.Margin([]float64{1, 0, 0}), step.Margin([]float64{1, m.end, 0}))
+	marginAt := func(elapsed float64) float64 {
+		return step.Margin(append([]float64{1, elapsed}, make([]float64, len(used))...))
+	}
+	return weights, moved, max(marginAt(0), marginAt(m.end))
 }
