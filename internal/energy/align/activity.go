@@ -17,6 +17,7 @@ const prelude = 2.0
 type Activity struct {
 	clock  clock
 	step   float64 // seconds a bin
+	rate   float64 // bins a second
 	series []series
 }
 
@@ -24,13 +25,21 @@ type Activity struct {
 func NewActivity(log *power.Log, start int64, processes []profile.Process) *Activity {
 	c := newClock(log, start, processes)
 	longest := prelude + max(log.End()-log.Start(), c.span())
-	return &Activity{clock: c, step: max(min(log.Period()/4, 0.01), longest/maxBins)}
+	step := max(min(log.Period()/4, 0.01), longest/maxBins)
+	return &Activity{clock: c, step: step, rate: 1 / step}
 }
 
 // Add notes that a series, numbered from 0, was higher by level between two times, in nanoseconds of
 // CLOCK_MONOTONIC. The calls may come in any order, but all before Find.
 func (a *Activity) Add(number int, from, to int64, level float64) {
-	low, high := max(0, a.position(from)), min(a.position(to), 2*maxBins)
+	// There are millions of calls, and min and max are slower on floats.
+	low, high := a.position(from), a.position(to)
+	if low < 0 {
+		low = 0
+	}
+	if high > 2*maxBins {
+		high = 2 * maxBins
+	}
 	if low >= high || level == 0 {
 		return
 	}
@@ -42,5 +51,5 @@ func (a *Activity) Add(number int, from, to int64, level float64) {
 
 // position returns a time in bins.
 func (a *Activity) position(monotonic int64) float64 {
-	return (prelude + a.clock.elapsed(monotonic)) / a.step
+	return (prelude + a.clock.elapsed(monotonic)) * a.rate
 }

@@ -147,14 +147,12 @@ func (a *Alignment) correlate(m *matcher) error {
 // refine corrects a guess, as far as the activity gives cause to.
 func (a *Alignment) refine(m *matcher) {
 	guess := a.Offset
-	others := make(chan []*match)
-	go func() { others <- m.search(guess) }()
 	asGiven := m.judge(placement{offset: guess})
 	a.Correlation = asGiven.correlation()
 	// Where the app repeats itself, many offsets fit. The nearest stands unless another is clearly better.
 	best := m.near(guess)
 	var far *match
-	for _, other := range <-others {
+	for _, other := range m.search(guess) {
 		switch {
 		case other.lead(nil) < significant || other.lead(best) < clearLead:
 		case a.Source == Anchors || math.Abs(other.offset-guess) <= max(reach, 2*m.period):
@@ -177,7 +175,7 @@ func (a *Alignment) refine(m *matcher) {
 		return
 	}
 	a.Margin = best.margin
-	moved := max(math.Abs(best.offset-guess), math.Abs(best.offset-guess+best.drift*m.end))
+	moved := m.moves(best.offset-guess, best.drift)
 	// The activity is a rough model of the power, and what it lacks can pull a match by a small part of a sample. On a
 	// slow rail that is far more than a good guess is out.
 	lead := best.lead(asGiven)

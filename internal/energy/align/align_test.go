@@ -102,13 +102,15 @@ func TestCorrelationFindsOffsetAndDrift(t *testing.T) {
 	}
 }
 
-// A tail follows its burst, so a wrong weight for it looks like a shift.
+// The app changes many times in a sample. A tail follows its burst, so a wrong weight for it looks like a shift.
 func TestTheMarginHoldsOnSlowLogs(t *testing.T) {
 	const runs = 100
-	for _, rate := range []float64{4, 10} {
+	for _, s := range []scene{
+		{rate: 4, burst: 0.01, noise: 0.003}, {rate: 4, burst: 0.03, tail: 0.12, noise: 0.03}, {rate: 10, burst: 0.01, tail: 0.12, noise: 0.03},
+	} {
 		held, margins := 0, 0.0
 		for seed := range uint64(runs) {
-			s := scene{rate: rate, seconds: 15, burst: 0.1, tail: 0.12, noise: 0.03, offset: 2 + 0.0137*float64(seed), drift: 1e-4, seed: seed}
+			s.seconds, s.offset, s.drift, s.seed = 8, 2+0.0137*float64(seed), 1e-4, seed
 			log, processes, activity := s.make()
 			a, err := Find(log, start, processes, activity, Options{})
 			if err != nil || a.Warnings != nil {
@@ -118,8 +120,8 @@ func TestTheMarginHoldsOnSlowLogs(t *testing.T) {
 				held++
 			}
 		}
-		if held < 0.92*runs || margins/runs*rate > 0.05 {
-			t.Errorf("at %g Hz, a mean margin of %.2g s held in %d of %d runs", rate, margins/runs, held, runs)
+		if held < 0.92*runs || margins/runs*s.rate > 0.05 {
+			t.Errorf("%+v: a mean margin of %.2g s held in %d of %d runs", s, margins/runs, held, runs)
 		}
 	}
 }

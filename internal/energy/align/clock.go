@@ -47,12 +47,20 @@ func newClock(log *power.Log, start int64, processes []profile.Process) clock {
 }
 
 func (c *clock) elapsed(monotonic int64) float64 {
-	seconds := float64(monotonic-c.start) / 1e9
-	if len(c.sleeps) == 0 || monotonic <= c.sleeps[0].after {
-		return seconds
+	seconds := float64(monotonic-c.start) * 1e-9
+	if c.sleeps != nil {
+		seconds += c.slept(monotonic)
 	}
+	return seconds
+}
+
+// slept returns for how many seconds the phone has slept by some time.
+func (c *clock) slept(monotonic int64) float64 {
 	next := sort.Search(len(c.sleeps), func(i int) bool { return c.sleeps[i].after >= monotonic })
-	return seconds + c.sleeps[next-1].seconds
+	if next == 0 {
+		return 0
+	}
+	return c.sleeps[next-1].seconds
 }
 
 // span returns the seconds up to the last anchor.

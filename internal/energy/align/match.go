@@ -30,6 +30,7 @@ type matcher struct {
 	begin, end   float64   // of the activity, in seconds from the start
 	sums         []*series // those that are not empty
 	narrow, wide int       // the levels at which the search starts
+	passed       []stop    // by the descents so far
 }
 
 func newMatcher(log *power.Log, activity *Activity) *matcher {
@@ -57,7 +58,7 @@ func (m *matcher) width(level int) float64 { return math.Ldexp(m.period, level) 
 
 // until returns the sum of a series up to some seconds from the start.
 func (m *matcher) until(series int, elapsed float64) float64 {
-	return m.step * m.sums[series].until((prelude+elapsed)/m.step)
+	return m.step * m.sums[series].until(placeOf((prelude+elapsed)/m.step))
 }
 
 // A placement puts the recording at offset + elapsed × (1 + drift) in the log.
@@ -113,43 +114,6 @@ func (m *match) leadAt(other *match) (lead float64, level int) {
 func (m *match) correlation() float64 {
 	_, level := m.leadAt(nil)
 	return m.levels[level].r
-}
-
-// near returns the match that a guess leads to, if it is right to within a window.
-func (m *matcher) near(guess float64) *match {
-	if len(m.sums) == 0 {
-		return m.judge(placement{offset: guess})
-	}
-	nearest := m.descend(guess, m.narrow)
-	if m.wide > m.narrow {
-		if wider := m.descend(guess, m.wide); wider.lead(nearest) > bareLead {
-			return wider
-		}
-	}
-	return nearest
-}
-
-// descend improves an offset that is right to within a window of some level, with ever narrower windows.
-func (m *matcher) descend(offset float64, from int) *match {
-	p, margin := placement{offset: offset}, m.width(from)
-	for level, spots := from, m.spots(p, from); level >= 0; level-- {
-		edges, before := m.around(spots, level), p
-		weights, width := m.settle(&p, edges, level, m.width(level)/4)
-		// An app changes many times in a slow log's sample, so slopes over a quarter of one only lead near the best fit.
-		if level == 0 && m.step < m.period/4 {
-			weights, width = m.settle(&p, edges, level, m.step)
-		}
-		// Narrower windows have more noise. Where that outweighs their sharpness, the wider ones have the last word.
-		if width > 2*margin {
-			p = before
-		} else {
-			margin = width
-		}
-		spots = m.follow(p, spots, level-1, weights)
-	}
-	found := m.judge(p)
-	found.margin = math.Hypot(margin, m.step/4) // nothing is known of the activity within a bin
-	return found
 }
 
 // judge measures a placement at every level.
@@ -229,17 +193,30 @@ func (m *matcher) around(spots []int, level int) []int {
 	return slices.Compact(edges)
 }
 
-// change returns by how much a series is higher in the window after an edge than in the one before.
-func (m *matcher) change(p placement, edge, level, series int) float64 {
+// A pair is the windows before and after an edge, in the activity's bins.
+type pair struct {
+	from, edge, to place
+	before, after  float64 // turn a sum over each into a mean
+}
+
+func (m *matcher) pairAt(p placement, edge, level int) pair {
 	t0, t1, t2 := m.log.Times[edge-1<<level], m.log.Times[edge], m.log.Times[edge+1<<level]
-	middle := m.until(series, p.elapsed(t1))
-	return (m.until(series, p.elapsed(t2))-middle)/(t2-t1) - (middle-m.until(series, p.elapsed(t0)))/(t1-t0)
+	rate := 1 / ((1 + p.drift) * m.step)
+	zero := p.offset - prelude*(1+p.drift)
+	return pair{placeOf((t0 - zero) * rate), placeOf((t1 - zero) * rate), placeOf((t2 - zero) * rate), m.step / (t1 - t0), m.step / (t2 - t1)}
+}
+
+// change returns by how much a series is higher in the second window than in the first.
+func (w *pair) change(s *series) float64 {
+	middle := s.until(w.edge)
+	return (s.until(w.to)-middle)*w.after - (middle-s.until(w.from))*w.before
 }
 
 func (m *matcher) predict(p placement, edge, level int, weights []float64) (watts float64) {
+	windows := m.pairAt(p, edge, level)
 	for series, w := range weights {
 		if w > 0 {
-			watts += w * m.change(p, edge, level, series)
+			watts += w * windows.change(m.sums[series])
 		}
 	}
 	return watts
@@ -254,8 +231,9 @@ func (m *matcher) explain(p placement, edges []int, level int) (*regress.Fit, *m
 	t, joules, n := m.log.Times, m.log.Joules, 1<<level
 	for i, edge := range edges {
 		y[i] = (joules[edge+n]-joules[edge])/(t[edge+n]-t[edge]) - (joules[edge]-joules[edge-n])/(t[edge]-t[edge-n])
-		for series := range m.sums {
-			x.Set(i, series, m.change(p, edge, level, series))
+		windows, row := m.pairAt(p, edge, level), x.RawRowView(i)
+		for k, series := range m.sums {
+			row[k] = windows.change(series)
 		}
 	}
 	fit, err := regress.Solve(x, y, regress.Options{NonNegative: true, SkipCovariance: true})
@@ -263,57 +241,4 @@ func (m *matcher) explain(p placement, edges []int, level int) (*regress.Fit, *m
 		return nil, nil, nil
 	}
 	return fit, x, y
-}
-
-// settle improves a placement until it stops moving. It returns the watts of each series, and the margin.
-func (m *matcher) settle(p *placement, edges []int, level int, nudge float64) (weights []float64, margin float64) {
-	const mostSteps = 6
-	for range mostSteps {
-		var moved float64
-		if weights, moved, margin = m.improve(p, edges, level, nudge); moved < max(nudge/50, margin/4) {
-			break
-		}
-	}
-	return weights, margin
-}
-
-// improve takes one step of Gauss and Newton's method, with slopes over a nudge each way. It returns the watts of each
-// series, how far it moved either end of the recording, and the margin of the end that is less sure.
-func (m *matcher) improve(p *placement, edges []int, level int, nudge float64) (weights []float64, moved, margin float64) {
-	fit, changes, _ := m.explain(*p, edges, level)
-	if fit == nil {
-		return nil, 0, math.Inf(1)
-	}
-	weights = fit.Coefficients
-	var used []int
-	for series, w := range weights {
-		if w > 0 {
-			used = append(used, series)
-		}
-	}
-	// The columns are a shift, a drift, and the series. Their watts are not known either, and one that follows another, as
-	// a tail does its call, can stand in for a shift. The last row is the prior.
-	earlier, later := placement{p.offset - nudge, p.drift}, placement{p.offset + nudge, p.drift}
-	x := mat.NewDense(len(edges)+1, 2+len(used), nil)
-	for i, edge := range edges {
-		row := x.RawRowView(i)
-		row[0] = (m.predict(later, edge, level, weights) - m.predict(earlier, edge, level, weights)) / (2 * nudge)
-		row[1] = row[0] * p.elapsed(m.log.Times[edge])
-		for j, series := range used {
-			row[2+j] = changes.At(i, series)
-		}
-	}
-	x.Set(len(edges), 1, fit.Scale/usualDrift)
-	step, err := regress.Solve(x, append(fit.Residuals, -p.drift*fit.Scale/usualDrift), regress.Options{Lags: 2})
-	if err != nil {
-		return weights, 0, math.Inf(1)
-	}
-	shift, drift := step.Coefficients[0], step.Coefficients[1]
-	moved = max(math.Abs(shift), math.Abs(shift+drift*m.end))
-	share := min(1, 2*nudge/max(moved, math.SmallestNonzeroFloat64)) // the slopes hold no further
-	p.offset, p.drift = p.offset+share*shift, p.drift+share*drift
-	marginAt := func(elapsed float64) float64 {
-		return step.Margin(append([]float64{1, elapsed}, make([]float64, len(used))...))
-	}
-	return weights, moved, max(marginAt(0), marginAt(m.end))
 }

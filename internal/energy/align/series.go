@@ -1,7 +1,5 @@
 package align
 
-import "slices"
-
 const pageBins = 1024
 
 // A series has a level for each bin of time, in pages that exist only where something was added. Once it is summed, a
@@ -18,24 +16,26 @@ func (s *series) add(low, high, level float64) {
 	if s.end == 0 || first < s.first {
 		s.first = first
 	}
-	if s.end = max(s.end, last+1); last/pageBins >= len(s.pages) {
-		s.pages = slices.Grow(s.pages, last/pageBins+1-len(s.pages))[:last/pageBins+1]
-	}
-	for n := first / pageBins; n <= last/pageBins; n++ {
-		if s.pages[n] == nil {
-			s.pages[n] = new([pageBins]float32)
-		}
-		bins := s.pages[n][max(first-n*pageBins, 0):min(last+1-n*pageBins, pageBins)]
-		if first == last {
-			bins[0] += float32(level * (high - low))
-			return
-		}
-		for i := range bins {
-			bins[i] += float32(level)
+	s.end = max(s.end, last+1)
+	page, i := s.page(first/pageBins), uint(first)%pageBins
+	for bin := first; bin < last; bin++ {
+		next := float64(bin + 1)
+		page[i] += float32(level * (next - low))
+		if low, i = next, (i+1)%pageBins; i == 0 {
+			page = s.page((bin + 1) / pageBins)
 		}
 	}
-	s.pages[first/pageBins][first%pageBins] -= float32(level * (low - float64(first)))
-	s.pages[last/pageBins][last%pageBins] -= float32(level * (float64(last+1) - high))
+	page[i] += float32(level * (high - low))
+}
+
+func (s *series) page(n int) *[pageBins]float32 {
+	for n >= len(s.pages) {
+		s.pages = append(s.pages, nil)
+	}
+	if s.pages[n] == nil {
+		s.pages[n] = new([pageBins]float32)
+	}
+	return s.pages[n]
 }
 
 func (s *series) sum() {
@@ -53,19 +53,32 @@ func (s *series) sum() {
 	}
 }
 
-// until returns the sum up to a position.
-func (s *series) until(position float64) float64 {
-	if position >= float64(s.end) {
+// A place is a position that has been split up, which serves every series.
+type place struct {
+	page, bin uint
+	part      float64 // of the bin
+}
+
+func placeOf(position float64) place {
+	if position <= 0 {
+		return place{}
+	}
+	whole := int(position)
+	return place{uint(whole) / pageBins, uint(whole) % pageBins, position - float64(whole)}
+}
+
+// until returns the sum up to a place.
+func (s *series) until(p place) float64 {
+	if p.page >= uint(len(s.pages)) {
 		return s.before[len(s.pages)]
 	}
-	bin := int(max(0, position))
-	n, i := bin/pageBins, bin%pageBins
-	if position <= 0 || s.pages[n] == nil {
-		return s.before[n]
+	page := s.pages[p.page]
+	if page == nil {
+		return s.before[p.page]
 	}
 	var low float64
-	if i > 0 {
-		low = float64(s.pages[n][i-1])
+	if p.bin > 0 {
+		low = float64(page[(p.bin-1)%pageBins])
 	}
-	return s.before[n] + low + (position-float64(bin))*(float64(s.pages[n][i])-low)
+	return s.before[p.page] + low + p.part*(float64(page[p.bin%pageBins])-low)
 }
