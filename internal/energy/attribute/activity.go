@@ -17,7 +17,8 @@ const (
 	callSeries
 	instructionSeries = callSeries + namedCallees + 1
 	stallSeries       = instructionSeries + 1
-	allSeries         = stallSeries + 1
+	// noSeries takes the time in which a thread draws nothing.
+	noSeries = stallSeries + 1
 
 	namedCallees = 3
 )
@@ -33,62 +34,96 @@ func (t *trace) start() int64 {
 	return start
 }
 
-// activity returns what the threads did over time. Segments are added in batches no longer than a sample, since there are
-// millions.
-func (t *trace) activity(log *power.Log, tails []call) *align.Activity {
-	a := align.NewActivity(log, t.start(), t.profile.Processes)
-	lengths := map[string]float64{}
-	for o := range t.each(siteKind) {
-		if !o.waits {
-			lengths[o.callee] += seconds(o.nanos)
-		}
-	}
+// activity returns what the threads did over time.
+func (t *trace) activity(log *power.Log, start int64, tails []call) *align.Activity {
+	a := align.NewActivity(log, start, t.profile.Processes)
 	// Each series takes time to match, and a fast meter shows every start and stop without fine distinctions.
 	slow := log.Period() > 0.005
-	callees, series := []string(nil), make([]int, len(t.owners))
-	if slow {
-		callees = slices.DeleteFunc(greatest(lengths, namedCallees), func(name string) bool { return name == "" })
-	}
-	for o := range t.each(siteKind) {
-		// A callee that is not named has the index -1.
-		series[o.id] = callSeries + 1 + slices.Index(callees, o.callee)
-	}
-	batch := int64(1e9 * min(log.Period(), 0.01))
+	series, longest := t.series(slow), int64(1e9*min(log.Period(), 0.01))
 	for _, tape := range t.tapes {
-		var sums [allSeries]float64
-		from, begin := tape.start(), tape.start()
-		flush := func() {
-			for series, sum := range sums {
-				if sum > 0 {
-					a.Add(series, from, max(begin, from+1), sum/float64(max(begin-from, 1)))
+		b := batch{span: span{tape.start(), tape.start()}, busySince: tape.start()}
+		for i := 1; i < tape.length; i += len(tape.from(i)) {
+			for _, s := range tape.from(i) {
+				if s.end-b.from > longest {
+					b.flush(a)
 				}
-			}
-			from, sums = begin, [allSeries]float64{}
-		}
-		for i := 1; i < tape.length; i++ {
-			s := tape.at(i)
-			if s.end-from > batch {
-				flush()
-			}
-			switch o := t.owners[s.owner&^stalled]; {
-			case o.method == nil || o.waits:
-			case o.kind == siteKind:
-				sums[series[o.id]] += float64(s.end - begin)
-			case slow && s.owner&stalled != 0:
-				sums[stallSeries] += float64(s.end - begin)
-			default:
-				sums[busySeries] += float64(s.end - begin)
-				sums[eventSeries]++
-				if slow {
-					sums[instructionSeries] += float64(s.share) * float64(o.instructions)
+				id := s.owner &^ stalled
+				k := series[id]
+				if slow && s.owner != id && k == busySeries {
+					k = stallSeries
+				} else if k == busySeries {
+					if b.sums[eventSeries]++; slow {
+						b.instructions += float64(s.share) * float64(t.owners[id].instructions)
+					}
 				}
+				b.sums[k], b.to = b.sums[k]+s.end-b.to, s.end
 			}
-			begin = s.end
 		}
-		flush()
+		b.flush(a)
+		a.Add(busySeries, b.busySince, b.to, 1)
 	}
 	for _, tail := range tails {
 		a.Add(tailSeries, tail.start, tail.end, 1)
 	}
 	return a
+}
+
+// series returns the one that each owner's time goes to, by id.
+func (t *trace) series(nameCallees bool) []uint8 {
+	var callees []string
+	if nameCallees {
+		lengths := map[string]float64{}
+		for o := range t.each(siteKind) {
+			if !o.waits {
+				lengths[o.callee] += seconds(o.nanos)
+			}
+		}
+		callees = slices.DeleteFunc(greatest(lengths, namedCallees), func(name string) bool { return name == "" })
+	}
+	series := make([]uint8, len(t.owners))
+	for id, o := range t.owners {
+		switch {
+		case o.method == nil || o.waits:
+			series[id] = noSeries
+		case o.kind == siteKind:
+			// A callee that is not named has the index -1.
+			series[id] = uint8(callSeries + 1 + slices.Index(callees, o.callee))
+		default:
+			series[id] = busySeries
+		}
+	}
+	return series
+}
+
+// A batch adds up segments for no longer than a sample, since there are millions.
+type batch struct {
+	span
+	// sums has nanoseconds, or events.
+	sums         [noSeries + 1]int64
+	instructions float64
+	// busySince is the start of the batches before it that were busy throughout. Those are added as one.
+	busySince int64
+}
+
+// flush adds a batch to the activity, and begins the next.
+func (b *batch) flush(a *align.Activity) {
+	to := max(b.to, b.from+1)
+	rate := 1 / float64(to-b.from)
+	if b.sums[busySeries] == b.to-b.from {
+		b.sums[busySeries] = 0
+	} else {
+		if b.busySince < b.from {
+			a.Add(busySeries, b.busySince, b.from, 1)
+		}
+		b.busySince = b.to
+	}
+	for series, sum := range b.sums[:noSeries] {
+		if sum > 0 {
+			a.Add(series, b.from, to, rate*float64(sum))
+		}
+	}
+	if b.instructions > 0 {
+		a.Add(instructionSeries, b.from, to, rate*b.instructions)
+	}
+	b.from, b.sums, b.instructions = b.to, [noSeries + 1]int64{}, 0
 }

@@ -52,9 +52,9 @@ func newDesign(t *trace, l *layout, windows []window, tails, wakes []call) *desi
 	for w := range windows {
 		d.x.Set(w, l.idle, windows[w].seconds)
 	}
-	tallies := make([]tally, len(t.owners))
+	did := &tallies{byOwner: make([]tally, len(t.owners))}
 	for _, tape := range t.tapes {
-		d.play(tape, t.owners, tallies)
+		d.play(tape, t.owners, did)
 	}
 	for _, c := range t.calls {
 		for w := range overlaps(windows, c.start, c.end) {
@@ -82,43 +82,82 @@ func newDesign(t *trace, l *layout, windows []window, tails, wakes []call) *desi
 }
 
 // play goes through a tape window by window. A segment that straddles two is shared by time (the paper's equation 1).
-func (d *design) play(t *tape, owners []*owner, tallies []tally) {
-	var touched []uint32
+func (d *design) play(t *tape, owners []*owner, did *tallies) {
 	i, begin := 1, t.start()
 	for w := sort.Search(len(d.windows), func(w int) bool { return d.windows[w].to > begin }); w < len(d.windows) && i < t.length; w++ {
 		from, to := d.windows[w].from, d.windows[w].to
 		for ; i < t.length; i++ {
+			if begin >= from {
+				n, end := did.addWhole(t.from(i), begin, to)
+				if i, begin = i+n, end; i == t.length {
+					break
+				}
+			}
 			s := t.at(i)
 			if inside := min(s.end, to) - max(begin, from); inside > 0 || inside == 0 && s.end == begin {
-				id := s.owner &^ stalled
-				sum := &tallies[id]
-				if *sum == (tally{}) {
-					touched = append(touched, id)
-				}
-				if share := float64(s.share); inside == s.end-begin {
-					sum.runs += share
-				} else {
-					sum.runs += share * float64(inside) / float64(s.end-begin)
-				}
-				if s.owner&stalled != 0 {
-					sum.stallNanos += inside
-				} else {
-					sum.nanos += inside
-				}
-				if s.end <= to {
-					sum.events++
-				}
+				did.addPart(s, inside, s.end-begin, s.end <= to)
 			}
 			if s.end > to {
 				break
 			}
 			begin = s.end
 		}
-		for _, id := range touched {
-			d.enter(w, owners[id], tallies[id])
-			tallies[id] = tally{}
+		for _, id := range did.touched {
+			d.enter(w, owners[id], did.byOwner[id])
+			did.byOwner[id] = tally{}
 		}
-		touched = touched[:0]
+		did.touched = did.touched[:0]
+	}
+}
+
+// tallies are what one thread did in one window.
+type tallies struct {
+	byOwner []tally
+	// touched has the ids of those that are not zero.
+	touched []uint32
+}
+
+// addWhole adds the segments that end by some time. It returns how many those are, and when the last ends.
+func (t *tallies) addWhole(segments []segment, begin, to int64) (int, int64) {
+	for i, s := range segments {
+		if s.end > to || s.end < begin {
+			return i, begin
+		}
+		id := s.owner &^ stalled
+		sum := &t.byOwner[id]
+		if sum.events == 0 {
+			t.touched = append(t.touched, id)
+		}
+		sum.runs, sum.events = sum.runs+float64(s.share), sum.events+1
+		if s.owner == id {
+			sum.nanos += s.end - begin
+		} else {
+			sum.stallNanos += s.end - begin
+		}
+		begin = s.end
+	}
+	return len(segments), begin
+}
+
+// addPart adds so many of a segment's nanoseconds, and its event if it ends with them.
+func (t *tallies) addPart(s *segment, inside, length int64, ends bool) {
+	id := s.owner &^ stalled
+	sum := &t.byOwner[id]
+	if *sum == (tally{}) {
+		t.touched = append(t.touched, id)
+	}
+	if share := float64(s.share); inside == length {
+		sum.runs += share
+	} else {
+		sum.runs += share * float64(inside) / float64(length)
+	}
+	if s.owner == id {
+		sum.nanos += inside
+	} else {
+		sum.stallNanos += inside
+	}
+	if ends {
+		sum.events++
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 	energyEffort = 12e6
 	// bisquareLoss allows for what the bisquare's weights hide of normal noise, and for its lower efficiency.
 	bisquareLoss = 1.2
+	// screenTolerance is enough for a fit that gives only the rows' weights.
+	screenTolerance = 0.01
 )
 
 // A metering is a trace and a log, fitted.
@@ -49,7 +51,7 @@ func (r *Result) attributeEnergy(t *trace, stalls []stall, log *power.Log, o Opt
 	}
 	tails, wakes := findTails(t.calls, device.Components)
 	l := newLayout(t, r.ledger.table, r.ledger.times, device, log.MeanWatts())
-	if r.Alignment, err = align.Find(log, t.start(), t.profile.Processes, t.activity(log, tails), align.Options{Offset: o.Offset}); err != nil {
+	if r.Alignment, err = align.Find(log, r.Start, t.profile.Processes, t.activity(log, r.Start, tails), align.Options{Offset: o.Offset}); err != nil {
 		return err
 	}
 	around := margin
@@ -157,7 +159,9 @@ func (m *metering) screen(p *problem) (*regress.Fit, error) {
 		}
 		// The costs that a non-negative fit holds at zero take no freedom from it.
 		m.robust = p.robust(floats.Count(func(cost float64) bool { return cost > 0 }, fit.Coefficients))
-		fit, err = p.solve(m.robust)
+		fit, err = regress.Solve(p.x, p.y, regress.Options{
+			Robust: m.robust, NonNegative: true, Weights: p.weights, Tolerance: screenTolerance, SkipCovariance: true,
+		})
 	}
 	return fit, err
 }
@@ -193,7 +197,7 @@ func (r *Result) shareOut(t *trace, m *metering, stalls []stall, device *phone.M
 	r.Fit.Coverage = math.Min(1, (covered+1e-9)/(whole+1e-9))
 	r.IdleWatts, r.Totals.Idle, r.Totals.Probes = m.of(m.idle, 1), m.of(m.idle, r.Fit.Seconds), m.estimate(probes)
 	r.ProbeCost = r.Totals.Probes.times(1 / max(probes.load[m.events], 1))
-	r.Outliers, r.Totals.Outliers = m.outliers(t, stalls)
+	r.Outliers, r.Totals.Outliers = m.outliers(t, stalls, r.Start)
 	r.Curve = m.curve()
 	r.close(t, sites, device)
 }

@@ -7,8 +7,8 @@ func (m *metering) isOutlier(w int) bool {
 }
 
 // outliers returns the stalls that drew power, and the windows far above the model, with their total.
-func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
-	origin, total := t.start(), m.newForm()
+func (m *metering) outliers(t *trace, stalls []stall, origin int64) ([]Outlier, Estimate) {
+	total := m.newForm()
 	var outliers []Outlier
 	add := func(o Outlier, excess *form) {
 		if m.value(excess) > 0 {
@@ -26,31 +26,47 @@ func (m *metering) outliers(t *trace, stalls []stall) ([]Outlier, Estimate) {
 			}
 		}
 	}
+	// Most stalls cost only their time, and there may be thousands, so one estimate serves for those.
+	watts := m.of(m.stalls, 1)
 	for i, s := range stalls {
-		excess := m.newForm()
+		var excess *form
+		drawing := 0.0
 		for w, shared := range overlaps(m.windows, s.from, s.to) {
 			if !s.owner.waits {
-				excess.load[m.stalls] += shared
+				drawing += shared
 			}
 			if longest[w] == i && m.isOutlier(w) && m.explains(w, stalledIn[w]) {
-				m.addResidual(excess, w, 1)
+				excess = m.withResidual(excess, w)
 			}
 		}
-		add(s.outlier(origin), excess)
+		if excess != nil {
+			excess.load[m.stalls] += drawing
+			add(s.outlier(origin), excess)
+		} else if drawing*watts.Value > 0 {
+			o := s.outlier(origin)
+			o.Excess = watts.times(drawing)
+			outliers, total.load[m.stalls] = append(outliers, o), total.load[m.stalls]+drawing
+		}
 	}
 	for w := 0; w < len(m.windows); w++ {
 		first, excess := w, (*form)(nil)
 		for ; w < len(m.windows) && m.isOutlier(w) && !m.explains(w, stalledIn[w]); w++ {
-			if excess == nil {
-				excess = m.newForm()
-			}
-			m.addResidual(excess, w, 1)
+			excess = m.withResidual(excess, w)
 		}
 		if excess != nil {
 			add(m.locate(t, m.windows[first:w], origin), excess)
 		}
 	}
 	return outliers, m.estimate(total)
+}
+
+// withResidual adds all that a window holds beyond the model to a form, which may be nil.
+func (m *metering) withResidual(f *form, w int) *form {
+	if f == nil {
+		f = m.newForm()
+	}
+	m.addResidual(f, w, 1)
+	return f
 }
 
 // explains reports whether a stall of so many seconds could have drawn a window's excess.

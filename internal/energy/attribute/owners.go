@@ -2,7 +2,6 @@ package attribute
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -95,14 +94,19 @@ func (t *trace) method(of *profile.Method) *method {
 	return m
 }
 
-func (m *method) path(id int) (*owner, error) {
-	if id < len(m.byID) && m.byID[id] != nil {
-		return m.byID[id], nil
+// path returns nil for a path that the profile does not know to have run.
+func (m *method) path(id int) *owner {
+	if id < len(m.byID) {
+		return m.byID[id]
 	}
+	return m.search(id)
+}
+
+func (m *method) search(id int) *owner {
 	if i, found := slices.BinarySearchFunc(m.paths, id, func(o *owner, id int) int { return o.path.ID - id }); found {
-		return m.paths[i], nil
+		return m.paths[i]
 	}
-	return nil, fmt.Errorf("a recording of %v changed while it was read: stop the app, or copy its recordings first", m.Method)
+	return nil
 }
 
 func (t *trace) site(m *method, e *profile.Event) *owner {

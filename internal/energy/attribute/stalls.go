@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -34,25 +35,28 @@ type stall struct {
 func (t *trace) findStalls() []stall {
 	type norm struct{ usual, spread float64 }
 	pace, norms := t.pace(), make([]norm, len(t.owners))
+	// A run is a stall if it takes longer than its owner's limit.
+	limits := slices.Repeat([]float64{math.Inf(1)}, len(t.owners))
 	for o := range t.each(pathKind) {
-		norms[o.id].usual, norms[o.id].spread = o.usual(pace)
+		n := &norms[o.id]
+		if n.usual, n.spread = o.usual(pace); !o.waits || o.switches {
+			limits[o.id] = n.usual + max(shortestStall, stallSpreads*n.spread)
+		}
 	}
 	var stalls []stall
 	for _, tape := range t.tapes {
-		for i := 1; i < tape.length; i++ {
-			s := tape.at(i)
-			if s.owner&stalled == 0 {
-				continue
+		from := tape.start()
+		for i := 1; i < tape.length; i += len(tape.from(i)) {
+			segments := tape.from(i)
+			for j, s := range segments {
+				id, length := s.owner&^stalled, float64(s.end-from)
+				if length > limits[id]*float64(s.share) && (s.share == 1 || s.owner != id) {
+					o, excess := t.owners[id], int64(length/float64(s.share)-norms[id].usual)
+					stalls = append(stalls, stall{o, tape, span{from, s.end}, excess, norms[id].spread})
+					o.nanos, id = max(0, o.nanos-excess), id|stalled
+				}
+				segments[j].owner, from = id, s.end
 			}
-			o, from := t.owners[s.owner&^stalled], tape.at(i-1).end
-			n := norms[o.id]
-			excess := float64(s.end-from)/float64(s.share) - n.usual
-			if o.waits && !o.switches || excess <= max(shortestStall, stallSpreads*n.spread) {
-				s.owner = o.id
-				continue
-			}
-			stalls = append(stalls, stall{o, tape, span{from, s.end}, int64(excess), n.spread})
-			o.nanos = max(0, o.nanos-int64(excess))
 		}
 	}
 	return stalls

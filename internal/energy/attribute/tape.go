@@ -1,13 +1,11 @@
 package attribute
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sort"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/profile"
@@ -22,7 +20,8 @@ type segment struct {
 	share float32
 }
 
-// stalled marks the longest segment of a stall. Until [trace.findStalls], it marks that of every run long enough to be one.
+// stalled marks the longest segment of a stall. Until [trace.findStalls], it marks that of every run that has several, and
+// is long enough to be one.
 const stalled = 1 << 31
 
 // A tape grows by chunks, so that it is never copied.
@@ -35,8 +34,9 @@ const (
 type tape struct {
 	pid, tid int
 	chunks   [][]segment
-	room     []segment // what is left of the last chunk
-	length   int
+	last     []segment // of the chunks
+	// room is how many segments the chunks can hold.
+	length, room int
 	// frames are those of the invocations under way, while the tape is recorded.
 	frames []frame
 	// broken says that events are missing from here on.
@@ -50,26 +50,29 @@ func (t *tape) start() int64 { return t.at(0).end }
 func (t *tape) end() int64 { return t.at(t.length - 1).end }
 
 func (t *tape) add(s segment) int {
-	if len(t.room) == 0 {
+	i := t.length
+	if i == t.room {
 		t.grow()
 	}
-	t.room[0], t.room = s, t.room[1:]
-	t.length++
-	return t.length - 1
+	t.last[i&(chunkSize-1)], t.length = s, i+1
+	return i
 }
 
 func (t *tape) grow() {
 	if t.length >= chunkSize {
-		t.room = make([]segment, chunkSize)
-		t.chunks = append(t.chunks, t.room)
+		t.last = make([]segment, chunkSize)
+		t.chunks, t.room = append(t.chunks, t.last), t.room+chunkSize
 		return
 	}
 	// Most threads do little, so the first chunk starts small.
 	first := make([]segment, max(2*t.length, 8))
-	if t.length > 0 {
-		copy(first, t.chunks[0])
-	}
-	t.chunks, t.room = [][]segment{first}, first[t.length:]
+	copy(first, t.last)
+	t.chunks, t.last, t.room = [][]segment{first}, first, len(first)
+}
+
+// from returns the segments from the ith to the end of its chunk, which are quicker to go through than [tape.at].
+func (t *tape) from(i int) []segment {
+	return t.chunks[i>>chunkBits][i&(chunkSize-1) : min(chunkSize, t.length-i&^(chunkSize-1))]
 }
 
 // find returns the segment that holds a moment, or nil.
@@ -120,50 +123,24 @@ func newTrace(p *profile.Profile, components phone.Lookup) *trace {
 	}
 }
 
-// read records the events on one core while another decodes the next.
+// read records the events. Handing them to another core would take as long as recording them does.
 func (t *trace) read(ctx context.Context) error {
-	const batches, batchSize = 8, 2048
-	full, empty := make(chan []profile.Event, batches), make(chan []profile.Event, batches)
-	for range batches - 1 {
-		empty <- make([]profile.Event, 0, batchSize)
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(full)
-		batch := make([]profile.Event, 0, batchSize)
-		err := t.profile.Events(func(e *profile.Event) error {
-			if batch = append(batch, *e); len(batch) < batchSize {
-				return nil
-			}
-			full <- batch
-			select {
-			case batch = <-empty:
-			case <-ctx.Done():
-			}
+	const between = 1 << 12 // events, from one look at the context to the next
+	n := 0
+	return t.profile.Events(func(e *profile.Event) error {
+		if n++; n%between == 1 && ctx.Err() != nil {
 			return ctx.Err()
-		})
-		if err == nil {
-			full <- batch
 		}
-		return cmp.Or(err, ctx.Err())
+		return t.record(e)
 	})
-	group.Go(func() error {
-		for batch := range full {
-			for i := range batch {
-				if err := t.record(&batch[i]); err != nil {
-					return err
-				}
-			}
-			empty <- batch[:0]
-		}
-		return nil
-	})
-	return group.Wait()
 }
 
 // record adds an event to its thread's tape. Events come as they end, so the start of an invocation is filled in later.
 func (t *trace) record(e *profile.Event) error {
-	tape := t.tapeOf(e)
+	tape := t.current
+	if tape == nil || tape.tid != e.TID || tape.pid != e.PID || len(tape.frames) == 0 {
+		tape = t.tapeOf(e)
+	}
 	for len(tape.frames) <= e.Depth {
 		tape.open(e.Start)
 	}
@@ -175,9 +152,9 @@ func (t *trace) record(e *profile.Event) error {
 	case profile.APICall:
 		t.endCall(tape, f, e)
 	case profile.PathRun:
-		path, err := f.method.path(e.Path)
-		if err != nil {
-			return err
+		path := f.method.path(e.Path)
+		if path == nil {
+			return fmt.Errorf("a recording of %v changed while it was read: stop the app, or copy its recordings first", e.Method)
 		}
 		tape.enter(f, e.Start)
 		t.endRun(tape, f, path, e)
@@ -254,25 +231,32 @@ func (t *tape) settle(segments []int, o *owner) (self int64, longest int) {
 }
 
 func (t *trace) endRun(tape *tape, f *frame, path *owner, e *profile.Event) {
-	self, longest := e.End-e.Start, tape.length
+	self := e.End - e.Start
 	if len(f.pending) == 0 {
 		// Most runs enclose nothing.
 		tape.add(segment{e.End, path.id, 1})
 		path.runs, path.events, path.nanos = path.runs+1, path.events+1, path.nanos+self
 	} else {
 		f.pending = append(f.pending, tape.add(segment{end: e.End}))
-		self, longest = tape.settle(f.pending, path)
+		var longest int
+		if self, longest = tape.settle(f.pending, path); self > shortestStall {
+			tape.at(longest).owner |= stalled
+		}
 		f.pending = f.pending[:0]
 	}
-	if self > shortestStall {
-		tape.at(longest).owner |= stalled
+	if path.runs >= path.nextSample {
+		t.sample(path, self)
 	}
+}
+
+// sample keeps the time of a run, at first of each and then of ever fewer.
+func (t *trace) sample(path *owner, self int64) {
 	if len(path.sample) < sampleSize {
 		path.sample = append(path.sample, float32(self))
-	} else if path.runs >= path.nextSample {
-		path.sample[t.random.IntN(sampleSize)] = float32(self)
-		path.nextSample = path.runs + 1 + t.random.Uint64N(2*path.runs/sampleSize)
+		return
 	}
+	path.sample[t.random.IntN(sampleSize)] = float32(self)
+	path.nextSample = path.runs + 1 + t.random.Uint64N(2*path.runs/sampleSize)
 }
 
 func (t *trace) endCall(tape *tape, f *frame, e *profile.Event) {

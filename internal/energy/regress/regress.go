@@ -9,6 +9,7 @@
 package regress
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -27,6 +28,9 @@ type Options struct {
 	NonNegative bool
 	// Weights has one over each row's variance, up to a common factor. Zero leaves a row out, and nil means ones.
 	Weights []float64
+	// Tolerance ends a robust fit once a step moves no fitted value by more than this share of the scale. Zero means
+	// a millionth.
+	Tolerance float64
 	// Lags is over how many following rows a row's noise may be correlated. Zero means independent rows.
 	Lags int
 	// SkipCovariance saves over half the time when only the coefficients are wanted, as in cross-validation.
@@ -70,7 +74,7 @@ func Solve(x *mat.Dense, y []float64, o Options) (*Fit, error) {
 		// The bisquare has local minima. From least squares it would reject every row of a rare column that one
 		// outlier has pulled away. Huber's loss has one minimum, which is near the right one.
 		s.iterate(huber, huberSteps, roughTolerance)
-		fit.Converged = s.iterate(func(z float64) float64 { return bisquare(z / o.Tuning) }, bisquareSteps, tolerance)
+		fit.Converged = s.iterate(func(z float64) float64 { return bisquare(z / o.Tuning) }, bisquareSteps, cmp.Or(o.Tolerance, tolerance))
 	}
 	fit.Coefficients, fit.Residuals, fit.Robustness, fit.Scale = s.b, s.residuals, s.robustness, s.scale
 	if !o.Robust {
