@@ -86,9 +86,9 @@ func (j *attributeJob) run(ctx context.Context) (err error) {
 	if j.input.Sources, err = coverage.FindSources(j.sources); err != nil {
 		return err
 	}
-	var getLog func() (*power.Log, error)
+	var waitForLog func() (*power.Log, error)
 	if j.log != "" {
-		if getLog, err = j.power.start(j.log); err != nil {
+		if waitForLog, err = j.power.start(j.log); err != nil {
 			return err
 		}
 	}
@@ -97,19 +97,19 @@ func (j *attributeJob) run(ctx context.Context) (err error) {
 		return about(j.input.App, err)
 	}
 	warn(slices.Concat(source.Profile.Warnings, source.Warnings, j.input.Sources.Warnings(), report.SourceWarnings(source, false))...)
-	if o.App, err = apk.Open(j.input.App); err != nil {
-		return err
-	}
-	defer o.App.Close()
-	result, err := attribute.Run(ctx, source.Profile, getLog, o)
+	var log *power.Log
 	var logSource string
-	if getLog != nil && ctx.Err() == nil {
-		log, err := getLog()
-		if err != nil {
+	if waitForLog != nil {
+		if log, err = waitForLog(); err != nil {
 			return err
 		}
 		logSource = log.Source
 	}
+	if o.App, err = apk.Open(j.input.App); err != nil {
+		return err
+	}
+	defer o.App.Close()
+	result, err := attribute.Run(ctx, source.Profile, log, o)
 	if errors.As(err, new(align.Mismatch)) {
 		return about(j.log, err)
 	} else if err != nil {

@@ -27,9 +27,8 @@ type Options struct {
 	Offset *float64
 }
 
-// Run attributes a log's energy to a trace. It calls getLog once it has read the trace, so that the two can be read at the
-// same time. With a nil getLog, it attributes time.
-func Run(ctx context.Context, p *profile.Profile, getLog func() (*power.Log, error), o Options) (*Result, error) {
+// Run attributes a log's energy to a trace. With a nil log, it attributes time.
+func Run(ctx context.Context, p *profile.Profile, log *power.Log, o Options) (*Result, error) {
 	components, err := o.Device.Lookup()
 	if err != nil {
 		return nil, err
@@ -48,12 +47,6 @@ func Run(ctx context.Context, p *profile.Profile, getLog func() (*power.Log, err
 	}
 	if err := t.findUntimed(); err != nil {
 		return nil, err
-	}
-	var log *power.Log
-	if getLog != nil {
-		if log, err = getLog(); err != nil {
-			return nil, err
-		}
 	}
 	r := &Result{}
 	r.judgeRecording(p, o.App)
