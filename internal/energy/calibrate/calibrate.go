@@ -1,5 +1,5 @@
 // Package calibrate makes a phone's device file: from the power log of a guided run, or from the power profile that
-// the phone's maker put in it.
+// the phone's maker put in it. What neither has comes from a report of energy attribute, and from the link's speeds.
 package calibrate
 
 import (
@@ -36,6 +36,8 @@ type Calibration struct {
 	Warnings []string
 	// makersIdle is set while the idle power is a profile's.
 	makersIdle bool
+	// sending and receiving are the radio's watts in a transfer, if a profile gave them.
+	sending, receiving float64
 }
 
 func (c *Calibration) warnf(format string, args ...any) {
@@ -84,8 +86,9 @@ func (c *Calibration) Finish() {
 		name  string
 		value float64
 	}{
-		{"idle power", c.Model.IdleWatts}, {"a busy core's power", c.Model.CPU.ActiveWatts}, {"a probe's energy", c.Model.CPU.ProbeJoules},
-		{"the radio's power", radio.ActiveWatts}, {"the radio's tail", radio.TailSeconds}, {"the energy of a byte", radio.JoulesPerByteUp},
+		{"idle power", c.Model.IdleWatts}, {"a busy core's power", c.Model.CPU.ActiveWatts}, {"a probe's energy (--probes-from)", c.Model.CPU.ProbeJoules},
+		{"the radio's power", radio.ActiveWatts}, {"the radio's tail", radio.TailSeconds},
+		{"the energy of a byte sent (--uplink)", radio.JoulesPerByteUp}, {"the energy of a byte received (--downlink)", radio.JoulesPerByteDown},
 	} {
 		if figure.value == 0 {
 			names = append(names, figure.name)

@@ -102,6 +102,11 @@ const Guide = `A guided run measures a phone's idle power, one busy core, and a 
 For the other radio, run again, and add it with --radio mobile --device device.json.
 If no radio is found, adb shell cat /data/local/tmp/calibrate.txt shows what ping said.
 
+The run has no probes and no transfers. Take a probe's energy from the report of a traced app, and a byte's from the
+megabits a second that a speed test shows on the phone:
+
+     dexwright energy calibrate --device device.json --probes-from report.json --uplink 20 --downlink 80 -o device.json
+
 Without a run, the maker's figures give a rougher file, with no tails:
 
      adb pull /system/framework/framework-res.apk

@@ -65,10 +65,11 @@ func (c *Calibration) FromProfile(path string, volts float64) error {
 		placeholders = append(placeholders, "the CPU")
 	}
 	for _, part := range profileComponents {
-		active := 0.0
+		var active, sending, receiving float64
 		for _, chip := range part.controllers {
-			if receive, send := p.mean(chip+".rx"), p.mean(chip+".tx"); receive > 0 && send > 0 {
-				active = cmp.Or(active, watts((receive+send)/2, cmp.Or(p.mean(chip+".voltage")/1000, volts)))
+			if receive, send := p.mean(chip+".rx"), p.mean(chip+".tx"); active == 0 && receive > 0 && send > 0 {
+				own := cmp.Or(p.mean(chip+".voltage")/1000, volts)
+				active, sending, receiving = watts((receive+send)/2, own), watts(send, own), watts(receive, own)
 			}
 		}
 		for _, key := range part.keys {
@@ -76,6 +77,9 @@ func (c *Calibration) FromProfile(path string, volts float64) error {
 				placeholders = append(placeholders, key)
 			}
 			active = cmp.Or(active, watts(p.mean(key), volts))
+		}
+		if part.name == c.Radio {
+			c.sending, c.receiving = cmp.Or(sending, active), cmp.Or(receiving, active)
 		}
 		if active > 0 {
 			found, c.component(part.name, part.apis).ActiveWatts = true, active

@@ -70,6 +70,27 @@ func TestProfiles(t *testing.T) {
 	}
 }
 
+func TestAByteCostsThePowerOfItsDirection(t *testing.T) {
+	for _, c := range []struct {
+		profile         string
+		pings, up, down float64 // watts
+	}{{newProfile, 0, 1.4, 0.6}, {oldProfile, 0, 1, 1}, {newProfile, 1.1, 1.4, 1.1}} {
+		got, err := fromText(t, c.profile)
+		if err == nil && c.pings > 0 {
+			s := usualPhone(4)
+			s.noise, s.radio = 0, c.pings
+			err = got.FromLog(s.log(1), "run.csv")
+		}
+		if err != nil || got.FromSpeeds(8, 80) != nil || len(got.Warnings) > 0 {
+			t.Fatalf("%v, with %+v", err, got)
+		}
+		r := got.Model.Components[0]
+		if r.JoulesPerByteUp != rounded(c.up/1e6) || r.JoulesPerByteDown != rounded(c.down/1e7) || r.BytesPerSecondUp != 1e6 || r.BytesPerSecondDown != 1e7 {
+			t.Errorf("got %+v, want %g W up and %g W down", r, c.up, c.down)
+		}
+	}
+}
+
 func TestAndroidsOwnProfileHasPlaceholders(t *testing.T) {
 	testapks.Tool(t, "aapt") // It comes from Debian with the APK.
 	c := Calibration{Radio: WiFi}

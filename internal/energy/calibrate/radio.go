@@ -41,6 +41,9 @@ func (c *Calibration) takeRadio(r *run) {
 	}
 	radio := c.component(c.Radio, networkAPIs)
 	radio.ActiveWatts, radio.ConnectionJoules, radio.TailWatts, radio.TailSeconds = rounded(watts), 0, 0, 0
+	if c.sending > 0 { // a transfer draws no less than pings do, whatever the maker says
+		c.sending, c.receiving = max(c.sending, watts), max(c.receiving, watts)
+	}
 	if joules := regress.Median(connection); joules > max(significant*r.noise*math.Sqrt(wakeSeconds), 0.05*watts*wakeSeconds) {
 		radio.ConnectionJoules = rounded(joules)
 	}
