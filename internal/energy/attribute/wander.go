@@ -7,13 +7,15 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// A wander is the slow part of the noise: the power of the rest of the phone, which strays from its mean and returns.
-// Left in, it would pass for the cost of whatever ran at the time.
+// A wander is the slow part of the noise, which strays from nothing and returns. Left in, it would pass for the cost of
+// whatever ran at the time.
 type wander struct {
 	// variance is in watts squared, and memory is the seconds in which its correlation falls to 1/e.
 	variance, memory float64
 	// white is the factor by which the rest of a row's variance differs from one over its weight.
 	white float64
+	// exposure has the seconds for which it counts in each row.
+	exposure []float64
 }
 
 // filter is Kalman's. For each row with weight it yields how much of the last guess at the wander remains, the variance of
@@ -30,19 +32,54 @@ func (d wander) filter(p *problem, times []float64, step func(row int, remains, 
 			gap, remains = next, math.Exp(-next/d.memory)
 		}
 		doubt, last = d.variance+square(remains)*(doubt-d.variance), times[i]
-		variance := square(p.sizes[i])*doubt + d.white/w
-		gain := doubt * p.sizes[i] / variance
-		doubt *= 1 - gain*p.sizes[i]
+		variance := square(d.exposure[i])*doubt + d.white/w
+		gain := doubt * d.exposure[i] / variance
+		doubt *= 1 - gain*d.exposure[i]
 		step(i, remains, variance, gain)
 	}
 }
 
-// findWander returns the most likely wander of a grid. The times are the rows' own, in seconds.
+// findWander returns the likelier of two kinds. The power of the rest of the phone wanders whatever the app does. What work
+// costs wanders too, with temperature and voltage, and that shows only as far as there is work. The times are the rows'
+// own, in seconds.
 func findWander(p *problem, times, residuals []float64) wander {
+	best, least := fitWander(p, times, residuals, p.sizes)
+	if work := workSeconds(p, residuals); work != nil {
+		if d, badness := fitWander(p, times, residuals, work); badness < least {
+			return d
+		}
+	}
+	return best
+}
+
+// workSeconds returns how long each row's fitted energy above the lowest power would last at the usual power of work.
+// It returns nil if there is no work.
+func workSeconds(p *problem, residuals []float64) []float64 {
+	work, lowest := floats.SubTo(make([]float64, len(p.y)), p.y, residuals), math.Inf(1)
+	for i, w := range p.weights {
+		if w > 0 {
+			lowest = min(lowest, work[i]/p.sizes[i])
+		}
+	}
+	var joules, weighted float64
+	for i, w := range p.weights {
+		if work[i] = max(0, work[i]-lowest*p.sizes[i]); w > 0 {
+			joules, weighted = joules+work[i], weighted+square(work[i])/p.sizes[i]
+		}
+	}
+	if weighted == 0 {
+		return nil
+	}
+	floats.Scale(joules/weighted, work)
+	return work
+}
+
+// fitWander returns the most likely wander with some exposure, and minus twice its log likelihood.
+func fitWander(p *problem, times, residuals, exposure []float64) (wander, float64) {
 	var rows, precision float64
 	for i, w := range p.weights {
 		if w > 0 {
-			rows, precision = rows+1, precision+w*square(p.sizes[i])
+			rows, precision = rows+1, precision+w*square(exposure[i])
 		}
 	}
 	// judge returns minus twice the log likelihood, when the scale of all the noise is the best for it.
@@ -50,7 +87,7 @@ func findWander(p *problem, times, residuals []float64) wander {
 		var guess, squares, logs float64
 		product := 1.0
 		d.filter(p, times, func(i int, remains, variance, gain float64) {
-			surprise := residuals[i] - p.sizes[i]*remains*guess
+			surprise := residuals[i] - d.exposure[i]*remains*guess
 			guess, squares = remains*guess+gain*surprise, squares+square(surprise)/variance
 			if product *= variance * p.weights[i]; product > 1e100 {
 				product, logs = 1, logs+math.Log(product)
@@ -58,18 +95,35 @@ func findWander(p *problem, times, residuals []float64) wander {
 		})
 		// The weights are never taken for far too cautious: with few rows, the residuals are smaller than the noise.
 		scale := max(squares/rows, 1e-9)
-		return wander{d.variance * max(scale, 0.1), d.memory, max(scale, 0.1)}, rows*math.Log(scale) + logs + math.Log(product)
+		return wander{d.variance * max(scale, 0.1), d.memory, max(scale, 0.1), exposure}, rows*math.Log(scale) + logs + math.Log(product)
 	}
+	// The search walks downhill on a grid, whose points are a factor of 3 apart in memory and in variance.
+	type point struct{ memory, variance int }
+	const weakest, strongest = -4, 4
 	length := times[len(times)-1] - times[0]
-	best, least := judge(wander{0, length, 1})
-	for memory := length / 2; memory > length/rows/2; memory /= 3 {
-		for ratio := 0.01; ratio < 100; ratio *= 3 {
-			if d, badness := judge(wander{ratio * rows / precision, memory, 1}); badness < least {
-				best, least = d, badness
+	shortest := int(math.Log(rows) / math.Log(3))
+	var best wander
+	least, seen := math.Inf(1), map[point]bool{}
+	for at, next := (point{-1, 0}), (point{shortest / 2, 0}); at != next; {
+		at = next
+		for memory := max(at.memory-1, 0); memory <= min(at.memory+1, shortest); memory++ {
+			for variance := max(at.variance-1, weakest); variance <= min(at.variance+1, strongest); variance++ {
+				here := point{memory, variance}
+				if seen[here] {
+					continue
+				}
+				seen[here] = true
+				d, badness := judge(wander{math.Pow(3, float64(variance)) * rows / precision, length / 2 / math.Pow(3, float64(memory)), 1, exposure})
+				if badness < least {
+					best, least, next = d, badness, here
+				}
 			}
 		}
 	}
-	return best
+	if none, badness := judge(wander{0, length, 1, exposure}); !(least < badness) {
+		return none, badness
+	}
+	return best, least
 }
 
 // whiten returns a problem with the same answer and independent rows: each is what the earlier ones did not foretell.
@@ -79,7 +133,7 @@ func (d wander) whiten(p *problem, times []float64) *problem {
 	guesses, guess := make([]float64, columns), 0.0
 	d.filter(p, times, func(i int, remains, variance, gain float64) {
 		floats.Scale(remains, guesses)
-		row := floats.AddScaledTo(white.x.RawRowView(i), p.x.RawRowView(i), -p.sizes[i], guesses)
+		row := floats.AddScaledTo(white.x.RawRowView(i), p.x.RawRowView(i), -d.exposure[i], guesses)
 		floats.AddScaled(guesses, gain, row)
 		// A guess that has all but faded would slow the arithmetic down.
 		for j, g := range guesses {
@@ -87,7 +141,7 @@ func (d wander) whiten(p *problem, times []float64) *problem {
 				guesses[j] = 0
 			}
 		}
-		white.y[i], white.weights[i] = p.y[i]-p.sizes[i]*remains*guess, 1/variance
+		white.y[i], white.weights[i] = p.y[i]-d.exposure[i]*remains*guess, 1/variance
 		guess = remains*guess + gain*white.y[i]
 	})
 	return white
