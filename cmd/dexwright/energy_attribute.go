@@ -92,7 +92,11 @@ func (j *attributeJob) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	source, err := report.Load(j.input)
+	if o.App, err = apk.Open(j.input.App); err != nil {
+		return about(j.input.App, err)
+	}
+	defer o.App.Close()
+	source, err := report.Read(o.App, j.input)
 	if err != nil {
 		return about(j.input.App, err)
 	}
@@ -105,10 +109,6 @@ func (j *attributeJob) run(ctx context.Context) (err error) {
 		}
 		logSource = log.Source
 	}
-	if o.App, err = apk.Open(j.input.App); err != nil {
-		return err
-	}
-	defer o.App.Close()
 	result, err := attribute.Run(ctx, source.Profile, log, o)
 	if errors.As(err, new(align.Mismatch)) {
 		return about(j.log, err)

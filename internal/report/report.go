@@ -42,6 +42,11 @@ func Load(in Input) (*coverage.Report, error) {
 		return nil, err
 	}
 	defer app.Close()
+	return Read(app, in)
+}
+
+// Read is [Load] for a caller that has the app open.
+func Read(app *apk.App, in Input) (_ *coverage.Report, err error) {
 	o := coverage.Options{Sources: in.Sources, Unfiltered: in.Unfiltered}
 	if o.Marks, err = appcode.Marks(app); err != nil {
 		return nil, err
