@@ -21,8 +21,6 @@ const (
 	energyEffort = 12e6
 	// bisquareLoss allows for what the bisquare's weights hide of normal noise, and for its lower efficiency.
 	bisquareLoss = 1.2
-	// screenTolerance is enough for a fit that gives only the rows' weights.
-	screenTolerance = 0.01
 )
 
 // A metering is a trace and a log, fitted.
@@ -137,7 +135,7 @@ func (m *metering) weigh(p *problem, fit *regress.Fit) evidence {
 	white := slow.whiten(p, times)
 	worth := persistence(floats.SubTo(make([]float64, len(times)), white.y, white.predict(fit.Coefficients)), white.weights)
 	for i, w := range m.windows {
-		m.variances[i] = worth*m.variances[i] + slow.variance*w.seconds*max(w.seconds, min(m.reach[i], 2*slow.memory))
+		m.variances[i] = worth*m.variances[i] + slow.variance*square(slow.exposure[i])*max(1, min(m.reach[i], 2*slow.memory)/w.seconds)
 	}
 	e := newEvidence(white.x, white.y, white.weights)
 	e.discount(worth, bisquareLoss)
@@ -148,8 +146,12 @@ func (m *metering) weigh(p *problem, fit *regress.Fit) evidence {
 func (m *metering) screen(p *problem) (*regress.Fit, error) {
 	// A robust fit needs to know the noise first, or it would reject every busy window of a quiet log.
 	fit, err := p.solve(false)
-	for round := 0; round < 2 && err == nil; round++ {
-		if err = m.noise(p, fit.Residuals); err != nil {
+	// The first round only shows the noise, and the second the rows' weights, so neither has to be exact.
+	for _, tolerance := range []float64{0.1, 0.01} {
+		if err == nil {
+			err = m.noise(p, fit.Residuals)
+		}
+		if err != nil {
 			break
 		}
 		for i, v := range m.variances {
@@ -160,7 +162,7 @@ func (m *metering) screen(p *problem) (*regress.Fit, error) {
 		// The costs that a non-negative fit holds at zero take no freedom from it.
 		m.robust = p.robust(floats.Count(func(cost float64) bool { return cost > 0 }, fit.Coefficients))
 		fit, err = regress.Solve(p.x, p.y, regress.Options{
-			Robust: m.robust, NonNegative: true, Weights: p.weights, Tolerance: screenTolerance, SkipCovariance: true,
+			Robust: m.robust, NonNegative: true, Weights: p.weights, Tolerance: tolerance, SkipCovariance: true,
 		})
 	}
 	return fit, err

@@ -73,7 +73,7 @@ func Solve(x *mat.Dense, y []float64, o Options) (*Fit, error) {
 	if o.Robust {
 		// The bisquare has local minima. From least squares it would reject every row of a rare column that one
 		// outlier has pulled away. Huber's loss has one minimum, which is near the right one.
-		s.iterate(huber, huberSteps, roughTolerance)
+		s.iterate(huber, huberSteps, max(roughTolerance, o.Tolerance))
 		fit.Converged = s.iterate(func(z float64) float64 { return bisquare(z / o.Tuning) }, bisquareSteps, cmp.Or(o.Tolerance, tolerance))
 	}
 	fit.Coefficients, fit.Residuals, fit.Robustness, fit.Scale = s.b, s.residuals, s.robustness, s.scale
