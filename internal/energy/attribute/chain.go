@@ -24,15 +24,20 @@ type chain struct {
 	misfit, noise float64
 	// within and between are the variances of logarithms in a family and among families.
 	within, between float64
-	sizes           []float64 // of each family
+	// The first so many columns are opcodes. members has those of each family that ran.
+	opcodes int
+	members [][]int
+	// precisions has one over the prior variance of each later column's logarithm.
+	precisions []float64
 	// penalty is minus the log of the prior's density.
 	penalty float64
 	// moves are directions in which the posterior is about independent, each a standard deviation long.
 	moves []move
+	// trades are by opcode: see [chain.aimTrades].
+	trades []move
 	// loose are the columns that the rows leave free to double, even when the others stay.
-	loose            []int
-	trial, trialLogs []float64
-	sums             []float64
+	loose                  []int
+	trial, trialLogs, pull []float64
 }
 
 type move struct {
@@ -48,13 +53,16 @@ func newChain(e evidence, columns []column) *chain {
 		evidence: e, full: mat.DenseCopyOf(e.gram), columns: columns, random: rand.New(rand.NewPCG(3, 4)), noise: 1,
 		within: opcodeSpread * opcodeSpread, between: familySpread * familySpread,
 		costs: make([]float64, n), logs: make([]float64, n), gradient: make([]float64, n),
-		trial: make([]float64, n), trialLogs: make([]float64, n), sizes: make([]float64, len(families)), sums: make([]float64, len(families)),
+		trial: make([]float64, n), trialLogs: make([]float64, n), pull: make([]float64, n), members: make([][]int, len(families)),
 	}
 	for j, column := range columns {
 		if c.costs[j] = column.guess; column.opcode {
-			c.sizes[column.family]++
+			c.opcodes, c.members[column.family] = j+1, append(c.members[column.family], j)
+		} else {
+			c.precisions = append(c.precisions, 1/square(column.spread))
 		}
 	}
+	c.members = slices.DeleteFunc(c.members, func(members []int) bool { return members == nil })
 	c.refresh()
 	return c
 }
@@ -172,16 +180,22 @@ func (c *chain) aim(near []float64) error {
 		m.curvature = dot(m.step, m.pull)
 		c.moves = append(c.moves, m)
 	}
-	return nil
+	return c.aimTrades(near)
 }
 
-// sweep tries each move and each loose cost once, and then draws the noise and the spreads.
+// sweep tries each move, each loose cost and a trade of each family and of all opcodes, and then draws the noise and the spreads.
 func (c *chain) sweep() {
 	for _, m := range c.moves {
 		c.try(m, c.random.NormFloat64()*(0.5+2*c.random.Float64()))
 	}
 	for _, j := range c.loose {
 		c.scale(j)
+	}
+	if len(c.trades) > 0 {
+		for _, members := range c.members {
+			c.trade(members)
+		}
+		c.trade(upTo(c.opcodes))
 	}
 	// The cube approximates a chi-squared draw (Wilson and Hilferty).
 	freedom := c.rows + noiseRows

@@ -3,6 +3,7 @@ package attribute
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -35,65 +36,61 @@ const (
 // prior returns minus the log of the prior density of some costs, given their logarithms relative to the guesses. It
 // leaves out what depends on the spreads alone.
 func (c *chain) prior(logs []float64) float64 {
-	clear(c.sums)
 	var squares, scatter, jacobian float64
-	for j, l := range logs {
-		if column := &c.columns[j]; column.opcode {
-			c.sums[column.family] += l
-			scatter += l * l
-		} else {
-			squares += l * l / (column.spread * column.spread)
-		}
-		jacobian += l
+	for j, l := range logs[c.opcodes:] {
+		squares, jacobian = squares+l*l*c.precisions[j], jacobian+l
 	}
+	scatter = floats.Dot(logs[:c.opcodes], logs[:c.opcodes])
 	weights, weighted := 1.0/(vague*vague), 0.0
-	for f, size := range c.sizes {
-		if size > 0 {
-			mean, weight := c.sums[f]/size, 1/(c.between+c.within/size)
-			scatter -= size * mean * mean
-			squares, weights, weighted = squares+weight*mean*mean, weights+weight, weighted+weight*mean
+	for _, members := range c.members {
+		sum := 0.0
+		for _, j := range members {
+			sum += logs[j]
 		}
+		mean, weight := sum/float64(len(members)), c.familyWeight(members)
+		scatter, jacobian = scatter-sum*mean, jacobian+sum
+		squares, weights, weighted = squares+weight*mean*mean, weights+weight, weighted+weight*mean
 	}
 	return (squares+scatter/c.within-weighted*weighted/weights)/2 + jacobian
 }
 
+// familyWeight returns one over the variance of the mean logarithm of a family's members, about that of all opcodes.
+func (c *chain) familyWeight(members []int) float64 {
+	size := float64(len(members))
+	return size / (size*c.between + c.within)
+}
+
 // spreadPrior is the rest of the prior: the part that depends on the spreads alone.
 func (c *chain) spreadPrior() float64 {
-	logDeterminant, weights := 0.0, 1.0/(vague*vague)
-	for _, size := range c.sizes {
-		if size > 0 {
-			logDeterminant += (size-1)*math.Log(c.within) + math.Log(c.between+c.within/size)
-			weights += 1 / (c.between + c.within/size)
-		}
+	product, weights := 1.0, 1.0/(vague*vague)
+	for _, members := range c.members {
+		product, weights = product*c.familyWeight(members), weights+c.familyWeight(members)
 	}
+	logDeterminant := float64(c.opcodes-len(c.members))*math.Log(c.within) + math.Log(weights/product)
 	within := math.Log(math.Sqrt(c.within)/opcodeSpread) / hyperSpread
 	between := math.Log(math.Sqrt(c.between)/familySpread) / hyperSpread
-	return (logDeterminant + math.Log(weights) + within*within + between*between) / 2
+	return (logDeterminant + within*within + between*between) / 2
 }
 
 // priorPrecision returns the inverse of the prior covariance of the logarithms.
 func (c *chain) priorPrecision() *mat.SymDense {
-	weights, total := make([]float64, len(c.sizes)), 1.0/(vague*vague)
-	for f, size := range c.sizes {
-		if size > 0 {
-			weights[f] = 1 / (c.between + c.within/size)
-			total += weights[f]
+	precision := mat.NewSymDense(len(c.columns), nil)
+	for j, value := range c.precisions {
+		precision.SetSym(c.opcodes+j, c.opcodes+j, value)
+	}
+	shares, sizes, total := make([]float64, c.opcodes), make([]float64, c.opcodes), 1.0/(vague*vague)
+	for _, members := range c.members {
+		total += c.familyWeight(members)
+		for _, j := range members {
+			sizes[j] = float64(len(members))
+			shares[j] = c.familyWeight(members) / sizes[j]
 		}
 	}
-	precision := mat.NewSymDense(len(c.columns), nil)
-	for j, a := range c.columns {
-		if !a.opcode {
-			precision.SetSym(j, j, 1/(a.spread*a.spread))
-			continue
-		}
-		size := c.sizes[a.family]
-		for k, b := range c.columns[:j+1] {
-			if !b.opcode {
-				continue
-			}
-			value := -weights[a.family] / size * weights[b.family] / c.sizes[b.family] / total
-			if a.family == b.family {
-				value += weights[a.family]/(size*size) - 1/(size*c.within)
+	for j := range c.opcodes {
+		for k := range j + 1 {
+			value := -shares[j] * shares[k] / total
+			if c.columns[j].family == c.columns[k].family {
+				value += (shares[j] - 1/c.within) / sizes[j]
 			}
 			if j == k {
 				value += 1 / c.within
