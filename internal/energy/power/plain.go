@@ -20,7 +20,7 @@ func (t *table) plainRows(needed []int, mark byte) *plainRows {
 	}
 	p := &plainRows{
 		separator: t.separator, mark: mark, fewest: slices.Max(needed) + 1,
-		needed: make([]bool, len(t.columns)), cells: make([]float64, len(t.columns)),
+		needed: make([]bool, len(t.columns)), cells: scratch[float64](len(t.columns)),
 	}
 	for _, i := range needed {
 		p.needed[i] = true

@@ -57,6 +57,10 @@ func (r *reader) openTable(text io.Reader, size int64) (*table, error) {
 	return t, nil
 }
 
+// scratch returns a list that each row writes to. A short one would share its cache line with whatever was allocated next
+// to it, which can halve the speed both of this and of a trace that another core is reading.
+func scratch[T any](n int) []T { return make([]T, n, n&^15+16) }
+
 func cellAt(cells [][]byte, i int) []byte {
 	if 0 <= i && i < len(cells) {
 		return cells[i]
@@ -71,13 +75,13 @@ func (t *table) each(indexes []int, label int, visit func(time float64, values [
 	if t.time != nil {
 		needed = append(slices.Clone(indexes), t.time.index)
 	}
-	numbers, values := t.numbers(t.r.Options, needed), make([]float64, len(indexes))
+	numbers, values := t.numbers(t.r.Options, needed), scratch[float64](len(indexes))
 	width, rows := len(t.columns), 0
 	// A number beyond the last name matters only where the separator may have cut a number in two.
 	if t.separator != ',' && t.separator != ' ' {
 		width = math.MaxInt
 	}
-	var cells [][]byte
+	cells := scratch[[]byte](0)
 	// A row that cannot be read is a footer, or was cut short, if no good row follows it.
 	var bad error
 	in := newLines(t.text)
@@ -167,7 +171,7 @@ func (t *table) row(cells [][]byte, n int, numbers *numbers, indexes []int, valu
 func (t *table) readColumns(indexes []int) (map[int]series, error) {
 	// Rows mostly lengthen as time goes on, so this is enough, and what is never written takes no memory.
 	room := int(min(t.size/int64(t.rowBytes)*21/20, 1<<24)) + 2
-	times, columns := make([]float64, 0, room), make([][]float64, len(indexes))
+	times, columns := make([]float64, 0, room), scratch[[]float64](len(indexes))
 	for i := range columns {
 		columns[i] = make([]float64, 0, room)
 	}
