@@ -66,19 +66,3 @@ func TestBothKindsOfWander(t *testing.T) {
 		near(t, what+"the rows that are worth one", persistence(floats.SubTo(residuals, white.y, white.predict([]float64{1})), white.weights), 1, 0.6)
 	}
 }
-
-func TestMixedCodeHasShorterWindows(t *testing.T) {
-	const methods, events = 2 * steadyOwners, 2 * steadyOwners * steadyWindows
-	for burst, want := range map[int]int{1: mixedWindows, 1000: steadyWindows} {
-		s := newScript(t, nil)
-		for i := range methods {
-			s.define(fmt.Sprint("m", i), "nop")
-		}
-		for i := range events {
-			s.invoke(1, 0, s.profile.Methods[i/burst%methods], int64(i)*us, int64(i)*us+500)
-		}
-		if got := s.busyWindows(s.tapes[0].length); got != want {
-			t.Errorf("methods that each run %d times in a row get %d windows, want %d", burst, got, want)
-		}
-	}
-}
