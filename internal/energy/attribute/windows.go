@@ -11,9 +11,10 @@ import (
 
 const (
 	// A window ends after quietWindow seconds, or later if there would be over maxQuiet such. It also ends after its share
-	// of the events, by [trace.busyWindows]: the more windows in busy code, the more ways its opcodes are mixed.
+	// of the events, of which there are maxBusy: the more windows in busy code, the more ways its opcodes are mixed.
 	quietWindow = 0.002
 	maxQuiet    = 1 << 10
+	maxBusy     = 1 << 12
 	// maxCuts is how many of the longest calls get windows of their own.
 	maxCuts = 1000
 	// margin is how many seconds of the log, before and after the trace, may show the idle power.
@@ -135,7 +136,7 @@ func (t *trace) cuts(log *power.Log, toLog clock) []int {
 		events += tape.length
 	}
 	const fewestEvents = 100
-	step := max(events/t.busyWindows(events), fewestEvents)
+	step := max(events/maxBusy, fewestEvents)
 	for _, tape := range t.tapes {
 		for i := step; i < tape.length; i += step {
 			cuts = append(cuts, nearestEdge(log, toLog(tape.at(i).end)))
