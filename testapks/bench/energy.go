@@ -151,7 +151,7 @@ func (b *bench) lines(t *table) error {
 	if err != nil {
 		return err
 	}
-	t.add("gson", "found of ten, with the offset", "", "without it")
+	t.add("gson", "found of ten (their error), with the offset", "", "without it")
 	for seed := uint64(1); seed <= phones; seed++ {
 		s, err := powersim.Simulate(trace, seed)
 		if err != nil {
@@ -163,8 +163,8 @@ func (b *bench) lines(t *table) error {
 			if err != nil {
 				return err
 			}
-			found := s.Mark(report).TopTen
-			row = append(row, fmt.Sprint(found), met(found >= 9, "9"))
+			m := s.Mark(report)
+			row = append(row, fmt.Sprintf("%d (%s)", m.TopTen, share(m.LineError)), met(m.TopTen >= 9, "9"))
 		}
 		t.add(row...)
 	}
