@@ -105,7 +105,7 @@ func examineMeter(t *testing.T, lab Lab, app string, args, otherArgs []string, t
 // The lines of one report share their errors, so the intervals are judged over several phones.
 func examineRail(t *testing.T, lab Lab, trace *Trace) {
 	var held, widths []float64
-	onPhones(t, trace, 3, func(s *Simulation) {
+	onPhones(t, trace, 10, func(s *Simulation) {
 		m := s.Mark(must(lab.Examine(t.Context(), s, Conditions{Rail: true, Uncalibrated: *uncalibrated}))(t))
 		t.Logf("phone %d: %+.3v", s.seed, m)
 		held, widths = append(held, m.Held), append(widths, m.HalfWidth)
