@@ -38,20 +38,20 @@ func (f *powerFlags) read(path string) (*power.Log, error) {
 	return wait()
 }
 
-// start reads a log in the background. The first call of wait shows its warnings.
+// start reads a log in the background. The function that waits for it shows its warnings.
 func (f *powerFlags) start(path string) (wait func() (*power.Log, error), err error) {
 	if err := f.options.Check(); err != nil {
 		return nil, usageError{err}
 	}
 	read := sync.OnceValues(func() (*power.Log, error) { return power.Read(path, f.options) })
 	go func() { _, _ = read() }()
-	return sync.OnceValues(func() (*power.Log, error) {
+	return func() (*power.Log, error) {
 		log, err := read()
 		if err == nil {
 			warn(log.Warnings...)
 		}
 		return log, err
-	}), nil
+	}, nil
 }
 
 // A deviceFlag names the device file.
