@@ -69,6 +69,18 @@ func (p *Part) ReadHead(name string, n int) ([]byte, error) {
 	return head, nil
 }
 
+// Offset returns where a file's content starts within the part's own zip, from
+// which Android can map it. It reports false if the file is missing, deflated or
+// set, and for a bundle or a bare dex.
+func (p *Part) Offset(name string) (int64, bool) {
+	e := p.get(name)
+	if e == nil || e.source == nil || e.Deflated || p.module != "" {
+		return 0, false
+	}
+	_, offset, _ := e.source.Raw.Outer()
+	return offset, true
+}
+
 func (p *Part) missing(name string) error {
 	return fmt.Errorf("%s: %s: %w", p.where(), printable(name), fs.ErrNotExist)
 }

@@ -10,6 +10,8 @@ type body struct {
 	debug []byte // a debug_info_item, or nil
 	// edited says that the instructions may use ids that were added to the pool.
 	edited bool
+	// offset is where the instructions were read from, or 0.
+	offset uint32
 	far    []farRef
 }
 

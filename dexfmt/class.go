@@ -83,6 +83,10 @@ func (m *Method) Units() int {
 	return m.body.units()
 }
 
+// Offset returns where the method's first instruction lies in the data that [Parse] read, in bytes. It is 0 if the
+// method has no code, or after [Method.SetCode]. Methods with the same code may have the same offset.
+func (m *Method) Offset() int { return int(m.body.offset) }
+
 // An Annotation may be shared by many classes and members: replace it rather than change it.
 type Annotation struct {
 	// Visibility is 0 for build, 1 for runtime and 2 for system. An annotation inside a [Value] has none.

@@ -87,7 +87,7 @@ func (p *parser) body() body {
 	if p.err != nil {
 		return body{}
 	}
-	b := body{pool: p.pool, item: p.data[start:p.pos]}
+	b := body{pool: p.pool, item: p.data[start:p.pos], offset: uint32(start + codeHeaderSize)}
 	if debug != 0 {
 		b.debug = p.debugInfo(debug)
 	}
