@@ -72,6 +72,8 @@ type Sample struct {
 	// Thread and Event are indexes into the profile's. CPU is -1 if unknown.
 	Thread     int32
 	Event, CPU int16
+	// InRuntime says that its innermost frame was of the layer Runtime, and is hidden.
+	InRuntime bool
 }
 
 // A Frame is one place in code.
