@@ -1,0 +1,181 @@
+// Package show filters a sampled profile, adds it up, and writes it in each format.
+//
+// A sample counts three ways. It is the self time of its innermost frame. It is in the total of everything on its stack,
+// once however often that recurs. And it was caused by the innermost of the app's methods on its stack.
+package show
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/dexwright/dexwright/internal/vertical/join"
+	"github.com/dexwright/dexwright/internal/vertical/sampled"
+)
+
+// Options say how a profile is shown.
+type Options struct {
+	// Title is usually the file's name.
+	Title  string
+	Filter Filter
+	// Top limits each list of the text, and Nodes the functions of the call graph. 0 is no limit.
+	Top, Nodes int
+	// Trace and Energy say what was joined to the samples, if anything.
+	Trace  *join.Traced
+	Energy *join.Energy
+	// Interpreter keeps ART's frames between the methods.
+	Interpreter bool
+	// CallersOnly leaves each stack's innermost frame out of the folded stacks, as simpleperf's stackcollapse.py does.
+	CallersOnly bool
+}
+
+// A View is the chosen samples of a profile.
+type View struct {
+	profile *sampled.Profile
+	options Options
+	event   sampled.Event
+	// recorded is all of the event's samples, and whole those that passed the filter.
+	recorded, whole weight
+	groups          []group
+	functions       []function
+	// functionOf has an entry for each frame. So has charged, if the filter names packages: whether the frame is in one.
+	functionOf []int32
+	charged    []bool
+	// JNI may be set to the comparison of the chosen samples.
+	JNI *join.JNICalls
+}
+
+// A weight is a sum of samples.
+type weight struct {
+	samples, period uint64
+	joules          float64
+}
+
+func (w *weight) add(other weight) {
+	w.samples += other.samples
+	w.period += other.period
+	w.joules += other.joules
+}
+
+// A group is the samples of one thread with one stack.
+type group struct {
+	thread int32
+	// restored says that the innermost frame is one of the runtime's that simpleperf would hide.
+	restored bool
+	stack    []sampled.FrameID
+	weight
+}
+
+// A function is a method however it was run, a symbol of one library, or all that has no symbol in one.
+type function struct {
+	// name is never empty, and has the parameters of an overloaded method.
+	name, method, library string
+	layer                 sampled.Layer
+}
+
+// New chooses the samples that pass the filter, and leaves only those in the profile, to which it adds its warnings.
+func New(p *sampled.Profile, o Options) (*View, error) {
+	v := &View{profile: p, options: o}
+	v.nameFunctions()
+	if err := v.filter(); err != nil {
+		return nil, err
+	}
+	index := map[[2]int32]int{}
+	for _, s := range p.Samples {
+		key := [2]int32{s.Thread, int32(s.Stack)}
+		i, found := index[key]
+		if !found {
+			i = len(v.groups)
+			index[key], v.groups = i, append(v.groups, group{thread: s.Thread, stack: p.Stacks[s.Stack]})
+		}
+		v.groups[i].add(weightOf(s))
+		v.whole.add(weightOf(s))
+	}
+	if !o.Interpreter {
+		v.hideInterpreter()
+	}
+	return v, nil
+}
+
+// hideInterpreter takes ART's frames out of the groups' stacks. Where the runtime was doing more than interpreting, the
+// sampled frame stays, so that allocating and locking do not pass for the method's own time.
+func (v *View) hideInterpreter() {
+	p := sampled.Profile{Frames: v.profile.Frames}
+	for i, g := range v.groups {
+		p.Stacks, p.Samples = append(p.Stacks, g.stack), append(p.Samples, sampled.Sample{Stack: sampled.StackID(i)})
+	}
+	p.HideInterpreter()
+	for i, s := range p.Samples {
+		g, kept := &v.groups[i], p.Stacks[s.Stack]
+		if g.restored = s.InRuntime; g.restored {
+			kept = append(g.stack[:1:1], kept...)
+		}
+		g.stack = kept
+	}
+}
+
+func weightOf(s sampled.Sample) weight { return weight{1, s.Period, s.Joules} }
+
+func (v *View) nameFunctions() {
+	ids, overloads := map[function]int32{}, map[string]int{}
+	v.functionOf = make([]int32, len(v.profile.Frames))
+	for i, frame := range v.profile.Frames {
+		f := function{frame.Name, frame.Method, frame.Library, frame.Layer}
+		if f.name == "" {
+			f.name = "[" + strings.Trim(libraryName(f.library), "[]") + "]"
+		}
+		key := f
+		if frame.Kind != sampled.Machine && frame.Name != "" {
+			key.library = ""
+		}
+		id, found := ids[key]
+		if !found {
+			id = int32(len(v.functions))
+			ids[key], v.functions = id, append(v.functions, f)
+			if f.method != "" {
+				overloads[f.name]++
+			}
+		} else if frame.Kind == sampled.Interpreted {
+			v.functions[id].library = f.library // The dex file says more than the JIT's cache.
+		}
+		v.functionOf[i] = id
+	}
+	for i, f := range v.functions {
+		if overloads[f.name] > 1 {
+			v.functions[i].name += signatureOf(f.method)
+		}
+	}
+}
+
+func signatureOf(method string) string {
+	if at := strings.LastIndexByte(method, '('); at >= 0 {
+		return method[at:]
+	}
+	return ""
+}
+
+// libraryName is a library's path without the folders.
+func libraryName(library string) string {
+	if strings.HasPrefix(library, "[") {
+		return library
+	}
+	return path.Base(cmp.Or(library, "unknown"))
+}
+
+func (v *View) layerOf(g *group) sampled.Layer { return v.profile.Frames[g.stack[0]].Layer }
+
+// causeOf returns the frame of the app that a group is charged to. One that the filter names comes before the others.
+func (v *View) causeOf(g *group) (cause sampled.FrameID, found bool) {
+	for _, id := range g.stack {
+		if v.profile.Frames[id].Layer != sampled.App {
+			continue
+		}
+		if v.charged == nil || v.charged[id] {
+			return id, true
+		}
+		if !found {
+			cause, found = id, true
+		}
+	}
+	return cause, found
+}

@@ -1,0 +1,148 @@
+package show
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dexwright/dexwright/internal/vertical/sampled"
+)
+
+const layerCount = sampled.Kernel + 1
+
+// layerOrder goes from the app down to the kernel.
+var layerOrder = []sampled.Layer{
+	sampled.App, sampled.Framework, sampled.Bytecode, sampled.Probes, sampled.Runtime, sampled.Native, sampled.Kernel, sampled.Unknown,
+}
+
+// A split is a weight with its parts by layer.
+type split struct {
+	weight
+	layers [layerCount]weight
+}
+
+func (s *split) add(w weight, l sampled.Layer) {
+	s.weight.add(w)
+	s.layers[l].add(w)
+}
+
+// A row is the samples of one layer, library, function, line or path.
+type row struct {
+	// frame is one of the row's, and says what the row is.
+	frame       sampled.FrameID
+	self, total weight
+	// caused is nil unless a sample is charged to the row.
+	caused *split
+	// last is the number, from 1, of the last group in the total.
+	last int
+}
+
+type threadRow struct {
+	sampled.Thread
+	index int32
+	split
+}
+
+// totals holds the tables, each with only the rows that have samples, and the costliest first.
+type totals struct {
+	layers, libraries, functions []*row
+	// causes, lines and paths are the app's, in the order of what they caused.
+	causes, lines, paths []*row
+	threads              []*threadRow
+	// uncaused is the samples without a method of the app, and kinds the self time of all methods by how they ran.
+	uncaused split
+	kinds    [sampled.Traced + 1]weight
+}
+
+func (v *View) totals() *totals {
+	type place struct {
+		function int32
+		file     string
+		number   int
+	}
+	t, frames := new(totals), v.profile.Frames
+	t.layers = tabulate(v, func(id int) (sampled.Layer, bool) { return frames[id].Layer, true })
+	t.libraries = tabulate(v, func(id int) (string, bool) { return frames[id].Library, true })
+	t.functions = tabulate(v, func(id int) (int32, bool) { return v.functionOf[id], true })
+	t.lines = byCause(tabulate(v, func(id int) (place, bool) {
+		f := &frames[id]
+		return place{v.functionOf[id], f.File, int(f.Line)}, f.Layer == sampled.App && f.Line > 0
+	}))
+	t.paths = byCause(tabulate(v, func(id int) (place, bool) {
+		return place{v.functionOf[id], "", frames[id].Path}, frames[id].Path > 0
+	}))
+	t.causes = byCause(slices.DeleteFunc(slices.Clone(t.functions), func(r *row) bool { return r.caused == nil }))
+	slices.SortFunc(t.layers, func(a, b *row) int {
+		return slices.Index(layerOrder, frames[a.frame].Layer) - slices.Index(layerOrder, frames[b.frame].Layer)
+	})
+
+	threads := make([]*threadRow, len(v.profile.Threads))
+	for i := range v.groups {
+		g := &v.groups[i]
+		if threads[g.thread] == nil {
+			threads[g.thread] = &threadRow{Thread: v.profile.Threads[g.thread], index: g.thread}
+			t.threads = append(t.threads, threads[g.thread])
+		}
+		threads[g.thread].add(g.weight, v.layerOf(g))
+		t.kinds[frames[g.stack[0]].Kind].add(g.weight)
+		if _, found := v.causeOf(g); !found {
+			t.uncaused.add(g.weight, v.layerOf(g))
+		}
+	}
+	slices.SortStableFunc(t.threads, func(a, b *threadRow) int { return cmp.Compare(b.period, a.period) })
+	return t
+}
+
+// tabulate makes a row for each key that frames have, in the order of self time.
+func tabulate[K comparable](v *View, keyOf func(frame int) (K, bool)) []*row {
+	var rows []*row
+	byKey, rowOf := map[K]*row{}, make([]*row, len(v.profile.Frames))
+	for id := range rowOf {
+		if key, has := keyOf(id); has {
+			if rowOf[id] = byKey[key]; rowOf[id] == nil {
+				rowOf[id] = &row{frame: sampled.FrameID(id)}
+				byKey[key], rows = rowOf[id], append(rows, rowOf[id])
+			}
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	for i := range v.groups {
+		g := &v.groups[i]
+		if r := rowOf[g.stack[0]]; r != nil {
+			r.self.add(g.weight)
+		}
+		for _, id := range g.stack {
+			if r := rowOf[id]; r != nil && r.last != i+1 {
+				r.last = i + 1
+				r.total.add(g.weight)
+			}
+		}
+		if id, found := v.causeOf(g); found && rowOf[id] != nil {
+			if rowOf[id].caused == nil {
+				rowOf[id].caused = new(split)
+			}
+			rowOf[id].caused.add(g.weight, v.layerOf(g))
+		}
+	}
+	rows = slices.DeleteFunc(rows, func(r *row) bool { return r.last == 0 })
+	slices.SortFunc(rows, func(a, b *row) int {
+		return cmp.Or(cmp.Compare(b.self.period, a.self.period), cmp.Compare(b.total.period, a.total.period), cmp.Compare(a.frame, b.frame))
+	})
+	return rows
+}
+
+var nothing split
+
+// causedOrNothing is never nil.
+func (r *row) causedOrNothing() *split { return cmp.Or(r.caused, &nothing) }
+
+func byCause(rows []*row) []*row {
+	slices.SortStableFunc(rows, func(a, b *row) int {
+		return cmp.Compare(b.causedOrNothing().period, a.causedOrNothing().period)
+	})
+	return rows
+}
+
+func (v *View) frame(r *row) *sampled.Frame { return &v.profile.Frames[r.frame] }
+func (v *View) function(r *row) *function   { return &v.functions[v.functionOf[r.frame]] }
