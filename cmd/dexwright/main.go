@@ -24,7 +24,7 @@ var commands = table{
 	},
 	{
 		"run", "INSTRUMENTED", "Install an instrumented app, exercise it, and collect its recordings", runCommand,
-		[]string{"app-instrumented.apk --test app-androidTest-signed.apk -o recordings", "app-instrumented.apk --monkey 5000 --seed 7"},
+		[]string{"app-instrumented.apk --test app-androidTest-signed.apk -o recordings", "app-instrumented.apk --monkey 5000 --seed 7", "app.apk --sample"},
 	},
 	{
 		"pull", "INSTRUMENTED", "Collect an instrumented app's recordings from a device", pullCommand,
@@ -69,6 +69,14 @@ var commands = table{
 	{
 		"energy calibrate", "[PROFILE]", "Make a phone's device file, from a guided run or its power_profile.xml", energyCalibrateCommand,
 		[]string{"", "--power run.csv --radio wifi -o device.json", "framework-res.apk -o device.json"},
+	},
+	{
+		"symbols", "APP...", "Write an app's methods and lines as an ELF file and a perf map", symbolsCommand,
+		[]string{"app.apk -o app.elf", "app.apk --mapping mapping.txt --include 'com.x.*' --dex classes2.dex"},
+	},
+	{
+		"vertical", "PERF.DATA", "Show a sampled profile across bytecode, native libraries and the kernel", verticalCommand,
+		[]string{"perf.data --app app.apk --format html -o profile.html", "perf.data --app app-instrumented.apk --recording recordings --thread main"},
 	},
 	{"completion", "bash|zsh|fish|powershell", "Print a script that completes these commands in a shell", completionCommand, []string{"bash"}},
 	{"version", "", "Show the version", versionCommand, []string{""}},

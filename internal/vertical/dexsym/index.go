@@ -30,7 +30,7 @@ type Index struct {
 
 	names  *mapping.Map
 	byName func() map[string][]*Method
-	pinned func() map[string]bool
+	pinned func() map[string]string
 }
 
 // A File is one classes*.dex. In a version 41 container, offsets count from the container's start.
@@ -68,7 +68,7 @@ var ErrOtherBuild = errors.New("the mapping is of another build of the app: give
 func Read(app *apk.App, names *mapping.Map) (*Index, error) {
 	x := &Index{names: names}
 	x.byName = sync.OnceValue(x.nameAll)
-	x.pinned = sync.OnceValue(func() map[string]bool { return pinnedMethods(app) })
+	x.pinned = sync.OnceValue(func() map[string]string { return pinnedMethods(app) })
 	for _, part := range app.Parts() {
 		for _, name := range part.DexNames() {
 			start, stored := part.Offset(name)

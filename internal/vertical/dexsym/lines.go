@@ -53,7 +53,7 @@ func (m *Method) spans(s *scratch) (spans []span, err error) {
 	s.lines = s.code.Lines(s.lines[:0])
 	original, x := m.Original(), m.File.index
 	own := m.frame(original.Member)
-	pinned := len(x.pinned()) > 0 && x.pinned()[m.Member().String()]
+	_, pinned := m.pinned()
 	for i, line := range s.lines {
 		pc := int(s.code.Insns[i].PC)
 		if i > 0 && line == s.lines[i-1] && (line != dexfmt.NoLine || x.names == nil) {
@@ -94,7 +94,11 @@ func (m *Method) retraced(stack []mapping.Frame, own Frame) []Frame {
 func (m *Method) frame(member mapping.Member) Frame {
 	names, pool := m.File.index.names, m.class.Pool
 	file, known := names.SourceFile(member.Class)
-	if stated := pool.String(m.class.SourceFile); !known && stated != "" {
+	stated := pool.String(m.class.SourceFile)
+	if stated == "" {
+		stated, _ = m.pinned()
+	}
+	if !known && stated != "" {
 		// A shrinker puts a word such as SourceFile in place of the name.
 		if names == nil || strings.Contains(stated, ".") && names.Class(pool.Type(m.class.Type)) == member.Class {
 			file = stated
@@ -104,9 +108,16 @@ func (m *Method) frame(member mapping.Member) Frame {
 	return Frame{Member: member, File: class[:strings.LastIndexByte(class, '/')+1] + file}
 }
 
-// pinnedMethods returns those methods of an instrumented app that had no lines. Their lines now are their original
-// offsets, which keeps stack traces as they were.
-func pinnedMethods(app *apk.App) map[string]bool {
+// pinned reports whether the method is an instrumented one that had no lines. To keep stack traces as they were, its
+// lines now are its original offsets, and its class may have lost the name of its file.
+func (m *Method) pinned() (file string, pinned bool) {
+	if all := m.File.index.pinned(); len(all) > 0 {
+		file, pinned = all[m.Member().String()]
+	}
+	return file, pinned
+}
+
+func pinnedMethods(app *apk.App) map[string]string {
 	data, err := app.Parts()[0].ReadFile(probemap.FileName)
 	if err != nil {
 		return nil
@@ -115,10 +126,10 @@ func pinnedMethods(app *apk.App) map[string]bool {
 	if err != nil {
 		return nil // The lines are then those of a stack trace.
 	}
-	pinned := map[string]bool{}
+	pinned := map[string]string{}
 	for _, m := range probes.Methods {
 		if !slices.ContainsFunc(m.Insns, func(in probemap.Insn) bool { return in.Line != probemap.None }) {
-			pinned[m.Class+"->"+m.Name+"("+strings.Join(m.Types[1:], "")+")"+m.Types[0]] = true
+			pinned[m.Class+"->"+m.Name+"("+strings.Join(m.Types[1:], "")+")"+m.Types[0]] = m.SourceFile
 		}
 	}
 	return pinned
