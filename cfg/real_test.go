@@ -1,15 +1,11 @@
 package cfg
 
 import (
-	"archive/zip"
 	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/adler32"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -17,28 +13,6 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/testapks"
 )
-
-// dexFiles returns the dex files of an archive, or the bare one at path.
-func dexFiles(t testing.TB, path string) (files [][]byte) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	check(t, err)
-	if filepath.Ext(path) == ".dex" {
-		return [][]byte{data}
-	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	check(t, err)
-	for _, entry := range archive.File {
-		if ok, _ := filepath.Match("classes*.dex", entry.Name); ok {
-			r, err := entry.Open()
-			check(t, err)
-			file, err := io.ReadAll(r)
-			check(t, err)
-			files = append(files, file)
-		}
-	}
-	return files
-}
 
 // eachGraph visits each method that can be decoded and built.
 func eachGraph(files []*dexfmt.File, visit func(g *Graph)) {
@@ -86,7 +60,7 @@ func consistent(g *Graph) error {
 func TestCorpusIsConsistent(t *testing.T) {
 	for _, app := range testapks.Corpus(t) {
 		methods := 0
-		for _, data := range dexFiles(t, app.Path) {
+		for _, data := range testapks.DexFiles(t, app.Path) {
 			files, err := dexfmt.Parse(data)
 			check(t, err)
 			eachGraph(files, func(g *Graph) {
@@ -103,8 +77,8 @@ func TestCorpusIsConsistent(t *testing.T) {
 }
 
 func FuzzGraph(f *testing.F) {
-	f.Add(dexFiles(f, testapks.Sample(f))[0])
-	f.Add(dexFiles(f, "../dexfmt/testdata/features.dex")[0])
+	f.Add(testapks.DexFiles(f, testapks.Sample(f))[0])
+	f.Add(testapks.DexFiles(f, "../dexfmt/testdata/features.dex")[0])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if data = bytes.Clone(data); len(data) > 12 {
 			binary.LittleEndian.PutUint32(data[8:], adler32.Checksum(data[12:]))

@@ -8,7 +8,7 @@ import (
 
 // BenchmarkStages measures each stage of a rewrite on the corpus's largest dex file.
 func BenchmarkStages(b *testing.B) {
-	data := dexFiles(b, testapks.App(b, "app-debug-androidTest.apk"))[0]
+	data := testapks.DexFiles(b, testapks.App(b, "app-debug-androidTest.apk"))[0]
 	stage := func(name string, run func(f *File)) {
 		b.Run(name, func(b *testing.B) {
 			f := parseOne(b, data)

@@ -30,7 +30,7 @@ func smali(t *testing.T, source string) []byte {
 }
 
 func TestFeaturesDisassembleTheSame(t *testing.T) {
-	data := dexFiles(t, featuresDex)[0]
+	data := testapks.DexFiles(t, featuresDex)[0]
 	want := baksmali(t, data)
 	if diff := cmp.Diff(baksmali(t, smali(t, "testdata/Features.smali")), want); diff != "" {
 		t.Fatalf("%s is stale (-source +file):\n%s", featuresDex, diff)
@@ -54,7 +54,7 @@ func TestFeaturesDisassembleTheSame(t *testing.T) {
 }
 
 func TestFeaturesReachAFixedPoint(t *testing.T) {
-	original := parseOne(t, dexFiles(t, featuresDex)[0])
+	original := parseOne(t, testapks.DexFiles(t, featuresDex)[0])
 	first := encodeOne(t, original)
 	f := parseOne(t, first)
 	if methods, invalid := recode(t, f); methods != 4 || invalid != nil {

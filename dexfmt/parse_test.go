@@ -28,7 +28,7 @@ func fixChecksums(data []byte) []byte {
 }
 
 func TestParseSaysWhatIsWrong(t *testing.T) {
-	sample := dexFiles(t, testapks.Sample(t))[0]
+	sample := testapks.DexFiles(t, testapks.Sample(t))[0]
 	with := func(at int, text string) []byte {
 		data := bytes.Clone(sample)
 		copy(data[at:], text)
@@ -132,7 +132,7 @@ func FuzzFile(f *testing.F) {
 	features, err := os.ReadFile(featuresDex)
 	check(f, err)
 	f.Add(features)
-	f.Add(dexFiles(f, testapks.Sample(f))[0])
+	f.Add(testapks.DexFiles(f, testapks.Sample(f))[0])
 	f.Add(container())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		before := allocated()

@@ -1,10 +1,8 @@
 package dexfmt
 
 import (
-	"archive/zip"
 	"bytes"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -26,31 +24,6 @@ func check(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-// dexFiles returns the dex files of an archive, or the bare one at path.
-func dexFiles(t testing.TB, path string) (files [][]byte) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	check(t, err)
-	if bytes.HasPrefix(data, []byte(magic)) {
-		return [][]byte{data}
-	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	check(t, err)
-	for _, entry := range archive.File {
-		if ok, _ := filepath.Match("classes*.dex", entry.Name); ok {
-			r, err := entry.Open()
-			check(t, err)
-			file, err := io.ReadAll(r)
-			check(t, err)
-			files = append(files, file)
-		}
-	}
-	if len(files) == 0 {
-		t.Fatalf("%s has no dex file", path)
-	}
-	return files
 }
 
 func parseOne(t testing.TB, data []byte) *File {
@@ -155,7 +128,7 @@ func TestCorpusDisassemblesTheSame(t *testing.T) {
 		t.Run(app.Name, func(t *testing.T) {
 			t.Parallel()
 			total := 0
-			for _, data := range dexFiles(t, app.Path) {
+			for _, data := range testapks.DexFiles(t, app.Path) {
 				f := parseOne(t, data)
 				methods, invalid := recode(t, f)
 				if total += methods; invalid != nil {
@@ -197,7 +170,7 @@ func TestProgramsListTheSame(t *testing.T) {
 	for _, p := range programs {
 		t.Run(p.Name, func(t *testing.T) {
 			t.Parallel()
-			for _, data := range dexFiles(t, p.Path) {
+			for _, data := range testapks.DexFiles(t, p.Path) {
 				f := parseOne(t, data)
 				if _, invalid := recode(t, f); invalid != nil {
 					t.Errorf("cannot decode %q", invalid)
@@ -211,7 +184,7 @@ func TestProgramsListTheSame(t *testing.T) {
 }
 
 func TestSampleKeepsItsCode(t *testing.T) {
-	data := dexFiles(t, testapks.Sample(t))[0]
+	data := testapks.DexFiles(t, testapks.Sample(t))[0]
 	f := parseOne(t, data)
 	if methods, invalid := recode(t, f); methods == 0 || invalid != nil {
 		t.Fatalf("decoded %d methods, and not %q", methods, invalid)

@@ -19,7 +19,7 @@ import (
 // The offsets here are the specification's, and on purpose not the package's constants.
 func TestHeaderOfEachVersion(t *testing.T) {
 	for _, version := range []int{35, 37, 38, 39, 40, 41} {
-		f := parseOne(t, dexFiles(t, testapks.Sample(t))[0])
+		f := parseOne(t, testapks.DexFiles(t, testapks.Sample(t))[0])
 		f.Version = version
 		data := encodeOne(t, f)
 		word := func(at int) int { return int(le.Uint32(data[at:])) }
@@ -129,7 +129,7 @@ func TestContainerOfD8(t *testing.T) {
 		return data
 	}
 	const containers = "-Dcom.android.tools.r8.dexContainerExperiment"
-	sample := dexFiles(t, testapks.Sample(t))[0]
+	sample := testapks.DexFiles(t, testapks.Sample(t))[0]
 	mainList := tempFile(t, "main.txt", []byte("com/example/sample/Main.class\n"))
 	original := d8(containers, "--min-api", "20", "--main-dex-list", mainList, tempFile(t, "sample.dex", sample))
 

@@ -125,7 +125,7 @@ func TestGuestsGoIntoTheFirstFile(t *testing.T) {
 
 // Real classes have all the kinds of reference that a split file must take along.
 func TestSplitAppKeepsEveryClass(t *testing.T) {
-	data := dexFiles(t, testapks.App(t, "okhttp.dx.039.dex"))[0]
+	data := testapks.DexFiles(t, testapks.App(t, "okhttp.dx.039.dex"))[0]
 	limits := tableLimits
 	limits[MethodRef] = 1500
 	images, err := parseOne(t, data).encode(limits)
