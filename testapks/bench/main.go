@@ -44,6 +44,7 @@ var sections = []section{
 	{"lines", "The costliest lines that energy attribute finds in a simulated log at 5 kHz", (*bench).lines},
 	{"attribute", "Attributing a simulated log of ten minutes at 5 kHz, beside only decoding the trace", (*bench).attribute},
 	{"operations", "The model of operations, with CPU time on ART's interpreter as its measure", (*bench).operations},
+	{"vertical", "A sampled recording ten times as large, and perf on the same file", (*bench).vertical},
 }
 
 // A bench holds the settings of one run.

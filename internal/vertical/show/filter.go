@@ -32,6 +32,9 @@ func (f Filter) Check() error {
 	return nil
 }
 
+// mainThread names each process's first thread, which Java calls so and the kernel calls after the process.
+const mainThread = "main"
+
 // A level is one list of a filter.
 type level struct {
 	flag, plural string
@@ -50,7 +53,7 @@ func (v *View) levels() []level {
 				matches := wildcards(pattern)
 				return func(i int) bool {
 					name, id := identify(threads[i])
-					return matches(name) || pattern == strconv.Itoa(id)
+					return matches(name) || pattern == strconv.Itoa(id) || flag == "thread" && pattern == mainThread && id == threads[i].PID
 				}
 			},
 			choice: func(i int) string {

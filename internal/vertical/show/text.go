@@ -26,10 +26,9 @@ type printer struct {
 // Text writes the layers, the app's methods that caused their time, and then the top of each other table.
 func (v *View) Text(w io.Writer) error {
 	p, t := printer{View: v, out: bufio.NewWriter(w)}, v.totals()
+	t.layers = slices.DeleteFunc(t.layers, func(r *row) bool { return r.self.samples == 0 })
 	for _, r := range t.layers {
-		if r.self.samples > 0 {
-			p.layers = append(p.layers, v.frame(r).Layer)
-		}
+		p.layers = append(p.layers, v.frame(r).Layer)
 	}
 	for _, line := range v.summary() {
 		fmt.Fprintln(p.out, words.Printable(line))
@@ -38,33 +37,35 @@ func (v *View) Text(w io.Writer) error {
 		l := v.frame(r).Layer
 		return fmt.Sprintf("%-9s  %s", l, layerLooks[l].meaning)
 	})
-	p.causeTable("by the app's method", t.causes, func(r *row) string { return v.function(r).name })
-	if len(t.causes) == 0 {
-		fmt.Fprintf(p.out, "\n%s\n", advice)
-	} else if t.uncaused.samples > 0 {
-		fmt.Fprintf(p.out, "  %s has no method of the app on its stack.\n", v.share(t.uncaused.weight))
-	}
-	p.causeTable("by line", t.lines, func(r *row) string {
+	p.causes(t)
+	p.causeTable(v.options.Top, "by line", t.lines, func(r *row) string {
 		return fmt.Sprintf("%s:%d in %s", path.Base(cmp.Or(v.frame(r).File, "?")), v.frame(r).Line, v.function(r).name)
 	})
-	p.causeTable("by path", t.paths, func(r *row) string { return fmt.Sprintf("path %d of %s", v.frame(r).Path-1, v.function(r).name) })
+	p.causeTable(v.options.Top, "by path", t.paths, func(r *row) string { return fmt.Sprintf("path %d of %s", v.frame(r).Path-1, v.function(r).name) })
 	p.selfTable(v.options.Top, "library", t.libraries, func(r *row) string { return libraryName(v.frame(r).Library) })
 	p.selfTable(v.options.Top, "method or function", t.functions, func(r *row) string {
 		return fmt.Sprintf("%-9s  %s", v.function(r).layer, shorten(v.function(r).name))
 	})
 	report.WriteTop(p.out, report.Options{Top: v.options.Top}, t.threads, p.splitHeading("share", "thread"), func(r *threadRow) []string {
-		return p.splitCells(&r.split, fmt.Sprintf("%s (%d) of %s (%d)", r.Name, r.TID, r.Process, r.PID))
+		name := r.Name
+		if r.TID == r.PID && name == r.Process {
+			name = mainThread
+		}
+		return p.splitCells(&r.split, fmt.Sprintf("%s (%d) of %s (%d)", name, r.TID, r.Process, r.PID))
 	})
 	p.kinds(t)
 	p.jni()
 	return p.out.Flush()
 }
 
-// shorten drops the parameters of a long C++ name.
+// shorten drops the parameters of a long C++ name, or else the end of a very long one.
 func shorten(name string) string {
 	const longest = 70
 	if at := strings.LastIndexByte(name[:min(longest, len(name))], '('); len(name) > longest && at > 0 && !strings.HasPrefix(name[at:], "(anonymous") {
 		return name[:at] + "(...)"
+	}
+	if runes := []rune(name); len(runes) > 2*longest {
+		return string(runes[:2*longest]) + "..."
 	}
 	return name
 }
@@ -84,11 +85,34 @@ func (p *printer) selfTable(top int, what string, rows []*row, name func(*row) s
 	})
 }
 
-func (p *printer) causeTable(what string, rows []*row, name func(*row) string) {
+// causes begins with the samples that no method caused, so that no limit cuts them off.
+func (p *printer) causes(t *totals) {
+	rows := t.causes
+	if len(rows) == 0 {
+		fmt.Fprintf(p.out, "\n%s\n", advice)
+		return
+	}
+	uncaused := &row{caused: &t.uncaused}
+	if t.uncaused.samples > 0 {
+		rows = append([]*row{uncaused}, rows...)
+	}
+	top := p.options.Top
+	if top > 0 {
+		top += len(rows) - len(t.causes)
+	}
+	p.causeTable(top, "by the app's method", rows, func(r *row) string {
+		if r == uncaused {
+			return "(none on the stack)"
+		}
+		return p.function(r).name
+	})
+}
+
+func (p *printer) causeTable(top int, what string, rows []*row, name func(*row) string) {
 	if end := slices.IndexFunc(rows, func(r *row) bool { return r.caused == nil }); end >= 0 {
 		rows = rows[:end]
 	}
-	report.WriteTop(p.out, report.Options{Top: p.options.Top}, rows, p.splitHeading("caused", what), func(r *row) []string {
+	report.WriteTop(p.out, report.Options{Top: top}, rows, p.splitHeading("caused", what), func(r *row) []string {
 		return p.splitCells(r.caused, name(r))
 	})
 }
