@@ -67,12 +67,18 @@ func leaveOut(t testing.TB, what string) {
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("%s is missing, and CI=true allows no skipping: run testapks/setup.sh", what)
 	}
+	noteLeftOut(t, what)
+	t.Skipf("%s is missing: run testapks/setup.sh", what)
+}
+
+// noteLeftOut has make test name the test at its end.
+func noteLeftOut(t testing.TB, what string) {
+	t.Helper()
 	if list := os.Getenv(leftOutVariable); list != "" {
 		if err := appendLine(list, fmt.Sprintf("%s: needs %s", t.Name(), what)); err != nil {
 			t.Fatalf("noting that the test is left out: %v", err)
 		}
 	}
-	t.Skipf("%s is missing: run testapks/setup.sh", what)
 }
 
 // appendLine makes a single write, so that the test processes of several packages can share the file.

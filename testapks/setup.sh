@@ -19,7 +19,7 @@ export MAVEN_OPTS="$JAVA_ARGS ${MAVEN_OPTS-}"
 # The last line is what the setup scripts under art/ would otherwise install one by one.
 debian_packages=(aapt android-framework-res apksigner apktool apkverifier chromium-headless-shell dexdump graphviz mksh parallel time zipalign
 	libcommons-compress-java libcommons-math3-java libgoogle-gson-java libjacoco-java libsmali-java maven proguard-cli
-	diff-cover lcov libxml2-utils libcapstone-dev lld llvm unzip file fish git zsh
+	diff-cover lcov libxml2-utils libcapstone-dev linux-perf binutils lld llvm unzip file fish git zsh
 	clang debian-archive-keyring default-jre-headless dpkg-dev g++ libexpat1 make openjdk-17-jdk-headless python3 xz-utils)
 
 say() { echo "setup [${SECONDS}s]: $*" >&2; }

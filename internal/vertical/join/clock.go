@@ -2,6 +2,7 @@ package join
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/dexwright/dexwright/internal/vertical/sampled"
@@ -24,7 +25,7 @@ type tie struct{ sampler, monotonic int64 }
 
 func (t *Traced) matchClocks(p *sampled.Profile, threads *threadSet, events source) error {
 	if p.Clock == sampled.Monotonic {
-		t.Clock, t.monotonic = byMonotonic, func(time int64) int64 { return time }
+		t.Clock, t.monotonic = byMonotonic, unchanged
 		return nil
 	}
 	ties := tiesOn(p.Clock, t.processes)
@@ -38,9 +39,29 @@ func (t *Traced) matchClocks(p *sampled.Profile, threads *threadSet, events sour
 		return time - by.sampler + by.monotonic
 	}
 	if p.Clock == sampled.Realtime {
-		t.Margin = wallError / 1e9
-		warnf(p, "samples on the realtime clock fit the trace only to within %s, so shorter calls are blurred: %s", span(t.Margin), clockCure(p))
+		return t.sharpen(p, threads, events)
 	}
+	return nil
+}
+
+// sharpen corrects the rounding of the anchors' Unix time, as far as the samples tell it.
+func (t *Traced) sharpen(p *sampled.Profile, threads *threadSet, events source) error {
+	rough := t.monotonic
+	g, err := newGrid(p, threads, rough, events)
+	if err != nil {
+		return err
+	}
+	margin := int64(wallError)
+	if g != nil {
+		best := g.climb(placement{}, wallError/2)
+		reach := max(g.reach(best, 1), g.reach(best, -1))
+		if reach < margin || best.score > g.judge(placement{}).score+decisive {
+			margin = min(reach, wallError+max(best.offset, -best.offset))
+			t.monotonic = func(time int64) int64 { return rough(time) + best.offset }
+		}
+	}
+	t.Margin = float64(margin) / 1e9
+	warnf(p, "samples on the realtime clock fit the trace only to within %s, so shorter calls are blurred: %s", span(t.Margin), clockCure(p))
 	return nil
 }
 
@@ -55,7 +76,28 @@ func tiesOn(clock sampled.Clock, processes []profile.Process) (ties []tie) {
 		}
 	}
 	slices.SortFunc(ties, func(a, b tie) int { return cmp.Compare(a.sampler, b.sampler) })
+	if clock == sampled.Realtime {
+		steady(ties)
+	}
 	return ties
+}
+
+// steady gives one offset to each run of ties that differ by no more than their rounding.
+func steady(ties []tie) {
+	for len(ties) > 0 {
+		low, high, n := int64(math.MaxInt64), int64(math.MinInt64), 0
+		for ; n < len(ties); n++ {
+			offset := ties[n].monotonic - ties[n].sampler
+			if max(high, offset)-min(low, offset) > 2*wallError {
+				break
+			}
+			low, high = min(low, offset), max(high, offset)
+		}
+		for i := range n {
+			ties[i].monotonic = ties[i].sampler + low + (high-low)/2
+		}
+		ties = ties[n:]
+	}
 }
 
 func clockCure(p *sampled.Profile) string {
@@ -64,3 +106,5 @@ func clockCure(p *sampled.Profile) string {
 	}
 	return "record with perf record -k mono"
 }
+
+func unchanged(time int64) int64 { return time }

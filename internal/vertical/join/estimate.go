@@ -37,10 +37,10 @@ func (g *grid) monotonic(at placement, time int64) int64 {
 
 // estimate finds the offset at which the trace best tells when each thread was sampled, and in what code.
 func (t *Traced) estimate(p *sampled.Profile, threads *threadSet, events source) error {
-	g, err := newGrid(p, threads, events)
+	g, err := newGrid(p, threads, unchanged, events)
 	if err != nil {
 		return err
-	} else if g == nil || len(g.tracks[0].states) == 0 {
+	} else if g == nil {
 		return errors.New("the trace has no event of the threads that were sampled most: give the recording of the run that was sampled")
 	}
 	offsets, width := g.peaks()

@@ -46,10 +46,12 @@ type mark struct {
 	bytecode bool
 }
 
-// newGrid reads the events twice.
-func newGrid(p *sampled.Profile, threads *threadSet, events source) (*grid, error) {
+// newGrid reads the events twice, and puts the samples' times through clock. It returns nil if the busiest threads have
+// no event that lasts.
+func newGrid(p *sampled.Profile, threads *threadSet, clock func(int64) int64, events source) (*grid, error) {
 	busiest := threads.busiest()[:min(len(threads.all), maxTracks)]
-	g := &grid{start: math.MaxInt64, tracks: make([]track, len(busiest)), first: p.Samples[0].Time, last: p.Samples[len(p.Samples)-1].Time}
+	g := &grid{start: math.MaxInt64, tracks: make([]track, len(busiest)), first: clock(p.Samples[0].Time)}
+	g.last = max(g.first, clock(p.Samples[len(p.Samples)-1].Time))
 	trackOf := slices.Repeat([]int{none}, len(threads.all))
 	var places table[sampled.Frame]
 	for i, th := range busiest {
@@ -60,7 +62,10 @@ func newGrid(p *sampled.Profile, threads *threadSet, events source) (*grid, erro
 			if f.Layer == sampled.Native {
 				place.Library = f.Library
 			}
-			g.tracks[i].marks = append(g.tracks[i].marks, mark{p.Samples[s].Time, uint8(places.id(place) % classes), f.Layer != sampled.Native && f.Layer != sampled.Kernel})
+			g.tracks[i].marks = append(g.tracks[i].marks, mark{
+				time:  min(max(clock(p.Samples[s].Time), g.first), g.last),
+				class: uint8(places.id(place) % classes), bytecode: f.Layer != sampled.Native && f.Layer != sampled.Kernel,
+			})
 		}
 	}
 	end := int64(math.MinInt64)
@@ -70,7 +75,7 @@ func newGrid(p *sampled.Profile, threads *threadSet, events source) (*grid, erro
 		}
 		return nil
 	})
-	if err != nil || end < g.start {
+	if err != nil || end <= g.start {
 		return nil, err
 	}
 	g.tick = max(minTick, int64(usualGap(p, busiest[0].samples))/4, (end-g.start)/maxTicks+1)

@@ -13,6 +13,7 @@ import (
 	"github.com/dexwright/dexwright/internal/energy/phone"
 	"github.com/dexwright/dexwright/internal/energy/power"
 	"github.com/dexwright/dexwright/internal/energy/regress"
+	"github.com/dexwright/dexwright/internal/vertical/resolve"
 	"github.com/dexwright/dexwright/internal/vertical/sampled"
 	"github.com/dexwright/dexwright/profile"
 )
@@ -128,7 +129,7 @@ func Power(p *sampled.Profile, log *power.Log, o PowerOptions) (*Energy, error) 
 
 // slicesOf returns the samples that get energy, and the usual seconds between those of one thread.
 func slicesOf(p *sampled.Profile, trace *Traced) (work []slice, gap float64) {
-	event := slices.IndexFunc(p.Events, func(e sampled.Event) bool { return e.Timed && e.Name != "off-cpu" })
+	event := slices.IndexFunc(p.Events, func(e sampled.Event) bool { return e.Timed && e.Name != resolve.OffCPU })
 	if event < 0 {
 		event = slices.IndexFunc(p.Events, func(e sampled.Event) bool { return !e.Timed })
 	}

@@ -247,7 +247,7 @@ func TestClocks(t *testing.T) {
 		right    float64
 	}{
 		{"boot", byAnchors, sampled.Boot, 2, sleeping(ms), 1},
-		{"realtime", byAnchors, sampled.Realtime, 2, sleeping(1e18 - asleepAt + 400_000), 0.98},
+		{"realtime", byAnchors, sampled.Realtime, 2, sleeping(1e18 - asleepAt + 100_000), 0.98},
 		{"near", byEstimate, sampled.KernelClock, 2, func(time int64) int64 { return time + 3_300_000 }, 0.98},
 		{"far", byEstimate, sampled.KernelClock, 2, func(time int64) int64 { return time - 77_123_456_789 }, 0.98},
 		{"drifting", byEstimate, sampled.MonotonicRaw, 20, func(time int64) int64 { return time + time/5000 }, 0.98},
