@@ -53,7 +53,7 @@ func (t *Traced) sharpen(p *sampled.Profile, threads *threadSet, events source) 
 	}
 	margin := int64(wallError)
 	if g != nil {
-		best := g.climb(placement{}, wallError/2)
+		best := g.climb(placement{}, wallError)
 		reach := max(g.reach(best, 1), g.reach(best, -1))
 		if reach < margin || best.score > g.judge(placement{}).score+decisive {
 			margin = min(reach, wallError+max(best.offset, -best.offset))
