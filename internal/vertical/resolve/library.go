@@ -204,6 +204,7 @@ func (r *resolver) describe(l *library, at place) []sampled.Frame {
 	if !found && (l.content == machineCode || l.content == oatCode) {
 		frame.Name = r.nameInFile(l, at.inside())
 	}
+	frame.Name = closers.ReplaceAllStringFunc(frame.Name, spaceClosers)
 	if name, isMethod := methodName(frame.Name); l.content != machineCode && isMethod || frame.Name == "" && (l.content == jitCode || l.content == oatCode) {
 		return []sampled.Frame{r.compiled(l, frame, name)}
 	}
@@ -212,6 +213,16 @@ func (r *resolver) describe(l *library, at place) []sampled.Frame {
 	}
 	r.classify(l, &frame, at.inside())
 	return []sampled.Frame{frame}
+}
+
+var closers = regexp.MustCompile(`(operator)?>>+`)
+
+// spaceClosers spells the ends of nested templates "> >", as perf and Android 14's simpleperf do.
+func spaceClosers(run string) string {
+	if run[0] != '>' {
+		return run
+	}
+	return ">" + strings.Repeat(" >", len(run)-1)
 }
 
 func (r *resolver) nameInFile(l *library, address uint64) string {

@@ -21,6 +21,7 @@ import (
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/vertical/dexsym"
+	"github.com/dexwright/dexwright/internal/vertical/elfsym"
 	"github.com/dexwright/dexwright/internal/vertical/perfdata"
 	"github.com/dexwright/dexwright/internal/vertical/sampled"
 )
@@ -125,6 +126,15 @@ func (r *resolver) apply(record perfdata.Record) {
 func (r *resolver) sample(s *perfdata.Sample) {
 	p := r.tasks.process(s.PID)
 	user := s.User
+	if s.Copy != nil && len(s.Copy.Stack) > 0 && len(user) <= 1 {
+		user = elfsym.Unwind(r.file.Arch, s.Copy, func(address uint64) (*elfsym.File, uint64) {
+			in := p.space.find(address)
+			if in == nil {
+				return nil, 0
+			}
+			return r.elf(in.library), r.fileAddress(in, address)
+		})
+	}
 	// A return address may lie beyond its function. Where simpleperf unwinds, it steps back by itself.
 	returns := !r.file.Simpleperf || len(user) > len(s.User)
 	r.stack = r.stack[:0]
