@@ -104,9 +104,10 @@ func writeSections(w io.Writer, sections []elfSection) error {
 		s.header.Size += uint64(len(s.data))
 		headers[i+1], offset = s.header, offset+uint64(len(s.data)+len(padding(s)))
 	}
+	// Bytecode has no machine's number, and some tools complain of a file that names none.
 	header := elf.Header64{
 		Ident: [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
-		Type:  uint16(elf.ET_DYN), Machine: uint16(elf.EM_NONE), Version: uint32(elf.EV_CURRENT),
+		Type:  uint16(elf.ET_DYN), Machine: uint16(elf.EM_X86_64), Version: uint32(elf.EV_CURRENT),
 		Ehsize: headerSize, Shoff: headerSize, Shentsize: headerSize, Shnum: uint16(len(sections)), Shstrndx: uint16(last),
 	}
 	// The buffer keeps the first error.

@@ -171,6 +171,7 @@ func judge(t *testing.T, app string, names *mapping.Map) (inlined int) {
 		}
 	}
 	quietly(t, new(bytes.Buffer), "readelf", "--all", "--debug-dump", "--lint", file)
+	quietly(t, new(bytes.Buffer), "llvm-dwarfdump", "--debug-aranges", file)
 	if said := quietly(t, new(bytes.Buffer), "llvm-dwarfdump", "--verify", file); strings.Contains(said, "warning:") {
 		t.Errorf("%.500s", said)
 	}
