@@ -18,7 +18,10 @@ func pullCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 		if len(args) > 1 {
 			return usagef("pull takes one app: for split APKs, give their folder")
 		}
-		return collecting(options, args[0], func() (int, error) { return device.Pull(ctx, *options) })
+		return collecting(options, args[0], func() (c device.Collected, err error) {
+			c.Recordings, err = device.Pull(ctx, *options)
+			return c, err
+		})
 	}
 }
 
@@ -32,13 +35,25 @@ func deviceFlags(flags *pflag.FlagSet) *device.Options {
 }
 
 // collecting reports what work has collected, also if it then failed.
-func collecting(o *device.Options, app string, work func() (int, error)) error {
+func collecting(o *device.Options, app string, work func() (device.Collected, error)) error {
 	if o.App = app; o.Output == "" {
 		return usagef("give -o a folder")
 	}
-	n, err := work()
-	if n > 0 {
-		err = errors.Join(err, show(words.Printable(fmt.Sprintf("Collected %s in %s.", words.Count(n, "recording"), o.Output))+"\n"))
+	c, err := work()
+	say := func(format string, args ...any) {
+		err = errors.Join(err, show(words.Printable(fmt.Sprintf(format, args...))+"\n"))
 	}
+	if c.Recordings > 0 {
+		say("Collected %s in %s.", words.Count(c.Recordings, "recording"), o.Output)
+	}
+	switch n := len(c.Samples); {
+	case n == 1:
+		say("Collected samples in %s. To see them:", c.Samples[0])
+	case n > 1:
+		say("Collected samples in %s to %s, a file for each start of the app. To see the largest:", c.Samples[0], c.Samples[n-1])
+	default:
+		return err
+	}
+	say("  %s", c.Next)
 	return err
 }

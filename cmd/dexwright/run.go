@@ -22,6 +22,7 @@ func runCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 	flags.Int64Var(&plan.Seed, "seed", 1, "Monkey's seed, a `NUMBER`")
 	flags.DurationVar(&plan.Throttle, "throttle", 50*time.Millisecond, "Monkey's pause between events, a `TIME`")
 	flags.DurationVar(&plan.Timeout, "timeout", 0, "stop the app after this `TIME`, such as 20m, then collect and fail")
+	flags.BoolVar(&plan.Sample, "sample", false, "also record with simpleperf, for dexwright vertical; the app then needs no probes")
 	flags.StringArrayVar(&plan.Helpers, "install", nil, "also install this `APK`, such as Test Orchestrator's")
 	flags.StringArrayVar(&plan.InstallOptions, "install-option", nil, "pass `OPTION` to adb install for the app, such as -g")
 	flags.BoolVar(&plan.Replace, "replace", false, "uninstall a package that has another signer or is newer, which deletes its data")
@@ -40,7 +41,7 @@ func runCommand(flags *pflag.FlagSet) func(context.Context, []string) error {
 		if err := checkPlan(plan, flags); err != nil {
 			return err
 		}
-		return collecting(options, args[0], func() (int, error) { return device.Run(ctx, *options, *plan) })
+		return collecting(options, args[0], func() (device.Collected, error) { return device.Run(ctx, *options, *plan) })
 	}
 }
 

@@ -68,15 +68,15 @@ func (a *app) findClasses(found map[string]bool) error {
 	})
 }
 
-func (a *app) build() (probemap.BuildID, error) {
+func (a *app) build() (probemap.BuildID, probemap.Mode, error) {
 	if a.probes == nil {
-		return probemap.BuildID{}, fmt.Errorf("%s: the app has no probes: give the output of dexwright instrument", a.path)
+		return probemap.BuildID{}, 0, fmt.Errorf("%s: the app has no probes: give the output of dexwright instrument", a.path)
 	}
 	probes, err := probemap.Decode(a.probes)
 	if err != nil {
-		return probemap.BuildID{}, fmt.Errorf("%s: %w", a.path, err)
+		return probemap.BuildID{}, 0, fmt.Errorf("%s: %w", a.path, err)
 	}
-	return probes.Build, nil
+	return probes.Build, probes.Mode, nil
 }
 
 // readInstallable is [readApp] for an app that is to be installed.

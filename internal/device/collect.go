@@ -40,6 +40,7 @@ type session struct {
 	Options
 	app   *app
 	build probemap.BuildID
+	mode  probemap.Mode
 	// privateRefusal is why run-as failed, if it did.
 	privateRefusal error
 }
@@ -51,10 +52,12 @@ func (s *session) note(format string, args ...any) {
 func (s *session) warn(format string, args ...any) { s.note("warning: "+format, args...) }
 
 // begin checks what it can before it turns to the device.
-func begin(ctx context.Context, a *app, o Options) (s *session, err error) {
+func begin(ctx context.Context, a *app, o Options, probesOptional bool) (s *session, err error) {
 	s = &session{Options: o, app: a}
-	if s.build, err = a.build(); err != nil {
-		return nil, err
+	if a.probes != nil || !probesOptional {
+		if s.build, s.mode, err = a.build(); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.checkOutput(); err != nil {
 		return nil, err
@@ -62,7 +65,7 @@ func begin(ctx context.Context, a *app, o Options) (s *session, err error) {
 	if s.device, err = connect(ctx, o.ADB, o.Serial); err != nil {
 		return nil, err
 	}
-	if s.user != 0 && !a.Debuggable {
+	if s.user != 0 && !a.Debuggable && a.probes != nil {
 		s.warn("user %d is in the foreground, and adb reaches its recordings only in a debuggable app; switch with adb shell am switch-user 0", s.user)
 	}
 	return s, nil
@@ -74,7 +77,7 @@ func Pull(ctx context.Context, o Options) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	s, err := begin(ctx, a, o)
+	s, err := begin(ctx, a, o, false)
 	if err != nil {
 		return 0, err
 	}
@@ -97,7 +100,7 @@ func (s *session) checkOutput() error {
 	}
 	own := 0
 	for _, entry := range entries {
-		if !recordingName.MatchString(entry.Name()) {
+		if !recordingName.MatchString(entry.Name()) || s.app.probes == nil {
 			continue
 		}
 		file, err := os.Open(filepath.Join(s.Output, entry.Name()))

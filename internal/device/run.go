@@ -37,6 +37,9 @@ type Plan struct {
 
 	// Timeout bounds the exercise, unless it is zero.
 	Timeout time.Duration
+
+	// Sample records the exercise with simpleperf. The app then needs no probes.
+	Sample bool
 }
 
 // An Argument is for the test runner.
@@ -47,41 +50,68 @@ type runner struct {
 	plan Plan
 }
 
-// Run installs the app, exercises it, and copies the recordings that this made. It collects also after the exercise
-// has failed, and then returns both their number and the failure.
-func Run(ctx context.Context, o Options, plan Plan) (int, error) {
+// Collected is what was copied from the device.
+type Collected struct {
+	Recordings int
+	// Samples has the paths of simpleperf's files, and Next the command that shows the largest.
+	Samples []string
+	Next    string
+}
+
+// Run installs the app, exercises it, and copies what this recorded. It collects also after the exercise has failed,
+// and then returns both.
+func Run(ctx context.Context, o Options, plan Plan) (c Collected, err error) {
 	a, err := readInstallable(o.App)
 	if err != nil {
-		return 0, err
+		return c, err
 	}
 	r := &runner{plan: plan}
 	exercise, others, err := r.prepare(a)
 	if err != nil {
-		return 0, err
+		return c, err
 	}
-	if r.session, err = begin(ctx, a, o); err != nil {
-		return 0, err
+	if r.session, err = begin(ctx, a, o, plan.Sample); err != nil {
+		return c, err
+	}
+	if plan.Sample && r.level < samplingLevel {
+		return c, fmt.Errorf("%s has API level %d, and no simpleperf of its own: use Android 10 or later, or record with the NDK's app_profiler.py", r.serial, r.level)
 	}
 	if err := r.installAll(ctx, others); err != nil {
-		return 0, err
+		return c, err
 	}
 	earlier, err := r.list(ctx)
 	if err != nil {
-		return 0, err
+		return c, err
 	}
 	// An app can start itself after an update, and would go on recording into one of those files.
 	if err := r.stop(ctx, a.Package); err != nil {
-		return 0, err
+		return c, err
+	}
+	var sampler *sampler
+	if plan.Sample {
+		if sampler, err = r.startSampler(ctx); err != nil {
+			return c, err
+		}
 	}
 	failure := r.withTimeout(ctx, exercise)
-	n, err := r.collect(ctx, earlier)
-	switch {
-	case failure == nil:
-		return n, err
-	case err != nil:
-		r.warn("%v", err)
+	// The first failure is the run's.
+	also := func(err error) {
+		if failure == nil {
+			failure = err
+		} else if err != nil {
+			r.warn("%v", err)
+		}
 	}
-	return n, failure
+	if plan.Sample {
+		c.Samples, err = sampler.finish(ctx)
+		also(err)
+	}
+	if a.probes != nil {
+		c.Recordings, err = r.collect(ctx, earlier)
+		also(err)
+	}
+	c.Next = r.verticalCommand(c)
+	return c, failure
 }
 
 // prepare reads the other inputs, so that a mistake in them shows before the device is touched.

@@ -118,7 +118,7 @@ func (r *runner) runnerArguments(s *suite) (arguments []Argument) {
 		}
 	}
 	switch {
-	case slices.Contains(listeners, androidXListener), slices.Contains(listeners, junitListener):
+	case r.app.probes == nil, slices.Contains(listeners, androidXListener), slices.Contains(listeners, junitListener):
 	case s.runner.Target != r.app.Package:
 		r.warn("the tests run in the process of %s, not in the app's, so they get no recordings of their own", s.runner.Target)
 	case s.listener == "":

@@ -22,7 +22,7 @@ func TestListenerIsPassedOnlyWhereItCanLoad(t *testing.T) {
 	} {
 		var log strings.Builder
 		r := &runner{
-			session: &session{Options: Options{Log: &log}, app: &app{Manifest: &apk.Manifest{Package: "a.b"}}},
+			session: &session{Options: Options{Log: &log}, app: &app{Manifest: &apk.Manifest{Package: "a.b"}, probes: []byte{}}},
 			plan:    Plan{Arguments: []Argument{{"listener", c.given}}},
 		}
 		got := r.runnerArguments(&suite{&app{}, apk.Runner{Target: c.target}, c.loadable})

@@ -31,10 +31,10 @@ func NewDevice(t testing.TB) *Device {
 		Built: testapks.Android(t), script: filepath.Join(t.TempDir(), "standin.sh"), artrun: testapks.Tool(t, "artrun"),
 		programs: map[string]string{"sh": testapks.Tool(t, "mksh")},
 	}
-	for _, name := range []string{"cat", "chmod", "mkdir", "rm"} {
+	for _, name := range []string{"cat", "chmod", "mkdir", "rm", "sleep"} {
 		d.programs[name] = testapks.Tool(t, name)
 	}
-	for _, name := range []string{"am", "app_process", "getprop", "monkey", "pm", "run-as"} {
+	for _, name := range []string{"am", "app_process", "getprop", "monkey", "pidof", "pm", "run-as", "setprop", "simpleperf"} {
 		d.programs[name] = d.script
 	}
 	testapks.Tool(t, "aapt2")
@@ -48,12 +48,12 @@ func NewDevice(t testing.TB) *Device {
 // Boot makes an empty device, emulator-5554 with Android 14, in the folder root. It returns the variables under which
 // adb finds it. To end the app afterwards, run adb shell am force-stop com.example.shop.
 func (d *Device) Boot(root string) (map[string]string, error) {
-	for _, dir := range []string{"host", "system/bin", "sdcard", "data/app", "data/local/tmp", "processes"} {
+	for _, dir := range []string{"host", "system/bin", "sdcard", "data/app", "data/local/tmp", "processes", "properties"} {
 		if err := os.MkdirAll(filepath.Join(root, dir), 0o700); err != nil {
 			return nil, err
 		}
 	}
-	for name, text := range map[string]string{"serials": "emulator-5554\n", "level": "34\n", "user": "0\n"} {
+	for name, text := range map[string]string{"serials": "emulator-5554\n", "level": "34\n", "user": "0\n", "properties/security.perf_harden": "1\n"} {
 		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@
 # The folder $DEVICE is the device's root. These files in it set its state:
 #     serials    one line a connected device        level    the API level
 #     user       the user in the foreground         cut      if it exists, the connection breaks while a file is read
+#     properties/NAME   a system property           user-only   if it exists, the kernel cannot be sampled
 # It appends adb's arguments to "calls", and leaves the last ones of am instrument and monkey in "arguments".
 set -u
 shopt -s nullglob
@@ -95,12 +96,61 @@ force_stop() {
 # become_app PACKAGE EXTRA_CLASSPATH STEP... becomes a process of the app.
 become_app() {
 	: >"$DEVICE/processes/$1-$BASHPID"
+	# A real app lives long enough for a waiting simpleperf to find it.
+	while [ -s "$DEVICE/waiting" ] && grep -qsF "$DEVICE" "/proc/$(<"$DEVICE/waiting")/cmdline"; do sleep 0.02; done
 	mkdir -p "$(home "$1")/cache"
 	EXTERNAL_STORAGE=$DEVICE/sdcard exec "$ARTRUN" "-Duid=$((user * 100000 + 10123))" "-Djava.io.tmpdir=$(home "$1")/cache" \
 		-cp "$FRAMEWORK:$2$apps/$1/base.apk" android.app.AppProcess "${@:3}" 2>>"$DEVICE/logcat"
 }
 
-tool_getprop() { [ "$1" != ro.build.version.sdk ] || echo "$level"; }
+tool_getprop() { if [ "$1" = ro.build.version.sdk ]; then echo "$level"; else cat "$DEVICE/properties/$1" 2>/dev/null || echo; fi; }
+tool_setprop() { echo "$2" >"$DEVICE/properties/$1"; }
+
+tool_pidof() {
+	local file
+	for file in "$DEVICE/processes/$1"-*; do
+		! grep -qsF "$DEVICE" "/proc/${file##*-}/cmdline" || { echo "${file##*-}"; return; }
+	done
+	return 1
+}
+
+# Like the real one it changes properties, is deaf to signals until the app starts, and ends with the app's process.
+# Its file only has its arguments, and it adds its process id to "samplers", and to "sampling" once it has found the app.
+tool_simpleperf() {
+	local all=$* app out event pid stopped=
+	echo $$ >>"$DEVICE/samplers"
+	[ "$1" = record ] || die "simpleperf E command.cpp:1] unknown command $1"
+	shift
+	while [ $# -gt 0 ]; do
+		case $1 in
+		--app) app=$2 ;;
+		-o) out=$2 ;;
+		-e) event=$2 ;;
+		-f | --clockid) ;;
+		-g) shift; continue ;;
+		*) die "simpleperf_app_runner: arg isn't allowed: $1" ;;
+		esac
+		shift 2
+	done
+	tool_setprop security.perf_harden 0
+	tool_setprop debug.perf_event_mlock_kb 32800
+	[[ ! -e $DEVICE/user-only || $event == *:u ]] || die "simpleperf E event_selection_set.cpp:1] Can't record kernel samples."
+	aapt2 dump xmltree --file AndroidManifest.xml "$apps/$app/base.apk" | grep -q 'debuggable\|profileable' ||
+		die "simpleperf E environment.cpp:1] Package $app doesn't exist or isn't debuggable/profileable."
+	: >"$out" || exit
+	trap stopped=1 INT TERM HUP
+	if ! pid=$(tool_pidof "$app"); then
+		echo $$ >"$DEVICE/waiting"
+		echo "simpleperf I environment.cpp:1] Waiting for process of app $app" >&2
+		until pid=$(tool_pidof "$app"); do sleep 0.02; done
+		echo "simpleperf I environment.cpp:1] Got process $pid for package $app" >&2
+		: >"$DEVICE/waiting"
+	fi
+	echo $$ >>"$DEVICE/sampling"
+	while [ -z "$stopped" ] && grep -qsF "$DEVICE" "/proc/$pid/cmdline"; do sleep 0.05; done
+	echo "PERFILE2 $all" >"$out"
+	echo "simpleperf I cmd_record.cpp:1] Samples recorded: 0. Samples lost: 0." >&2
+}
 
 tool_pm() {
 	[ -d "$apps/$2" ] || exit 1
