@@ -110,7 +110,7 @@ func TestBrokenCodeKeepsItsSymbol(t *testing.T) {
 	table, path := writeELF(t, readDex(t, resum(dex)), Options{})
 	file, err := elf.Open(path)
 	check(t, err)
-	defer file.Close()
+	defer func() { check(t, file.Close()) }()
 	symbols, err := file.Symbols()
 	if err != nil || len(symbols) != 2 || !strings.Contains(fmt.Sprint(table.Warnings), "no lines for 1 method with broken code, such as Lp/A;->g()V: at pc 0") {
 		t.Errorf("got %v, %v and the warnings %q", symbols, err, table.Warnings)
