@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dexwright/dexwright/internal/vertical/elfsym"
@@ -51,7 +52,7 @@ type source struct {
 func (r *resolver) sources(l *library) (sources []source) {
 	// Without a build id, nothing says that this machine's file is a phone's.
 	local := !r.file.Simpleperf || l.buildID != ""
-	debug := append(r.Symbols[:len(r.Symbols):len(r.Symbols)], "/usr/lib/debug")
+	debug := slices.Concat(r.Symbols, []string{"/usr/lib/debug"})
 	inMemory := func(name string, read func() ([]byte, error)) {
 		sources = append(sources, source{name, func() (*elfsym.File, error) {
 			data, err := read()
@@ -116,12 +117,12 @@ func readEntry(archive, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer z.Close()
+	defer z.Close() //nolint:errcheck // Nothing was written.
 	entry, err := z.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	defer entry.Close()
+	defer entry.Close() //nolint:errcheck // Nothing was written.
 	return io.ReadAll(entry)
 }
 
@@ -154,7 +155,7 @@ func storedLibraries(archive string) (entries []zipEntry) {
 	if err != nil {
 		return nil
 	}
-	defer z.Close()
+	defer z.Close() //nolint:errcheck // Nothing was written.
 	for _, f := range z.File {
 		if f.Method != zip.Store || path.Ext(f.Name) != ".so" {
 			continue

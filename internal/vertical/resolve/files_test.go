@@ -24,7 +24,7 @@ func ofARTRun(t *testing.T, name string) string {
 // offsetOf returns where in its file an exported function lies.
 func offsetOf(t *testing.T, path, name string) uint64 {
 	file := must(elf.Open(path))(t)
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // Nothing was written.
 	symbols := must(file.DynamicSymbols())(t)
 	symbol := symbols[slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == name })]
 	section := file.Sections[symbol.Section]

@@ -54,7 +54,7 @@ func parseKallsyms(text string) *kallsyms {
 			table.anchors[name] = address
 		}
 		ends = append(ends, address)
-		if strings.Contains("TtWw", fields[1]) && name[0] != '$' {
+		if strings.ContainsAny(fields[1], "TtWw") && name[0] != '$' {
 			table.code = append(table.code, perfdata.Symbol{Address: address, Name: name})
 		}
 	}

@@ -65,7 +65,10 @@ func (r *resolver) compiled(l *library, frame sampled.Frame, name string) sample
 			frame.Layer = sampled.App
 		}
 		r.usedApp = r.usedApp || len(overloads) > 0
-		r.unobfuscate(&frame)
+		if frame.Name = commonName(overloads); frame.Name == "" {
+			frame.Name = name
+			r.unobfuscate(&frame)
+		}
 		return frame
 	}
 	r.ofApp(&frame, overloads[0])
@@ -73,6 +76,18 @@ func (r *resolver) compiled(l *library, frame sampled.Frame, name string) sample
 	outermost := places[len(places)-1]
 	frame.Name, frame.File = dexsym.JavaName(outermost.Member), outermost.File
 	return frame
+}
+
+// commonName returns the source's name of some methods, or "" unless they have the same.
+func commonName(methods []*dexsym.Method) (name string) {
+	for _, m := range methods {
+		original := dexsym.JavaName(m.Original().Member)
+		if name != "" && original != name {
+			return ""
+		}
+		name = original
+	}
+	return name
 }
 
 func (r *resolver) ofApp(frame *sampled.Frame, method *dexsym.Method) {

@@ -54,7 +54,7 @@ func nameOrUnknown(f sampled.Frame) string {
 // memoryAddresses returns where in memory each frame of a profile was, which the profile does not keep.
 func memoryAddresses(t *testing.T, path string, p *sampled.Profile) map[sampled.FrameID]uint64 {
 	file := must(perfdata.Open(path))(t)
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // Nothing was written.
 	addresses, next := map[sampled.FrameID]uint64{}, 0
 	for record, err := range file.Records() {
 		if s, isSample := must(record, err)(t).(*perfdata.Sample); isSample {

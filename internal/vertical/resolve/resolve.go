@@ -62,7 +62,7 @@ func Read(path string, options Options) (*sampled.Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // Nothing was written.
 	r, err := newResolver(path, file, options)
 	if err != nil {
 		return nil, err

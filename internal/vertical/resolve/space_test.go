@@ -13,7 +13,7 @@ func TestSpaceIsTheLastMappingOfEachAddress(t *testing.T) {
 		offset  uint64
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		spaces, models := []*space{nil}, make([][64]cell, 1)
+		spaces, models := []*space{nil}, [][64]cell{{}}
 		for range rapid.IntRange(1, 30).Draw(t, "mappings") {
 			from := rapid.IntRange(max(0, len(spaces)-3), len(spaces)-1).Draw(t, "from")
 			r := region{start: rapid.Uint64Range(0, 63).Draw(t, "start"), offset: 1000, library: new(library)}

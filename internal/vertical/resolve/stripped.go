@@ -32,7 +32,7 @@ const unnamedInterpreter = "art::interpreter::[stripped]"
 func readStripped(path string, symbols *elfsym.File) *stripped {
 	s := &stripped{symbols: symbols}
 	if file, err := elf.Open(path); err == nil {
-		defer file.Close()
+		defer file.Close() //nolint:errcheck // Nothing was written.
 		s.functions, s.jni = unwindTable(file), jniSlots(file)
 	}
 	return s
