@@ -7,7 +7,7 @@ import (
 
 	"github.com/dexwright/dexwright/elfarm/internal/image"
 	"github.com/dexwright/dexwright/elfarm/internal/interp"
-	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
+	"github.com/dexwright/dexwright/internal/jnispec"
 )
 
 // An analysis is one call of Analyze.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/dexwright/dexwright/elfarm/internal/interp"
-	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
+	"github.com/dexwright/dexwright/internal/jnispec"
 )
 
 const unknownClass = "?"

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dexwright/dexwright/elfarm/internal/interp"
-	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
+	"github.com/dexwright/dexwright/internal/jnispec"
 )
 
 // A gatherer turns the interpreter's facts into a Result.

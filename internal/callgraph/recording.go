@@ -9,11 +9,9 @@ import (
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/appcode"
+	"github.com/dexwright/dexwright/internal/probemap"
 	"github.com/dexwright/dexwright/profile"
 )
-
-// runtimePackage holds the classes that instrumenting adds.
-const runtimePackage = "Ldexwright/runtime/"
 
 // A Recording is what some runs of an app did, in the terms of its graph.
 type Recording struct {
@@ -110,7 +108,7 @@ func originalClasses(app *apk.App, p *profile.Profile) ([]*dexfmt.Class, error) 
 		if restored[name] != nil {
 			class = restored[name]
 		}
-		if !strings.HasPrefix(name, runtimePackage) {
+		if !strings.HasPrefix(name, probemap.RuntimePackage) {
 			defs = append(defs, class)
 		}
 		return nil

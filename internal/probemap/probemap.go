@@ -2,6 +2,9 @@
 // numbered. docs/formats.md describes the encoding.
 package probemap
 
+// RuntimePackage starts the name of every class that instrumenting adds.
+const RuntimePackage = "Ldexwright/runtime/"
+
 // FileName is where the map lies in an instrumented app.
 const FileName = "assets/dexwright/probes.map"
 

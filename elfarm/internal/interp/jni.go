@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dexwright/dexwright/elfarm/internal/image"
-	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
+	"github.com/dexwright/dexwright/internal/jnispec"
 )
 
 // unnamed stands for a name, or a part of one, that is not known.

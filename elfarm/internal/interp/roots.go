@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dexwright/dexwright/elfarm/internal/jnispec"
+	"github.com/dexwright/dexwright/internal/jnispec"
 )
 
 // root runs the function at an address as an entry point. Its result is final after [Program.Settle].

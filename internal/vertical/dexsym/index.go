@@ -21,6 +21,7 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/parallel"
+	"github.com/dexwright/dexwright/internal/probemap"
 )
 
 // An Index has the methods of an app.
@@ -151,7 +152,7 @@ func (m *Method) Original() mapping.Method {
 
 // Probes reports whether the method is part of the runtime that dexwright adds to an app.
 func (m *Method) Probes() bool {
-	return strings.HasPrefix(m.class.Pool.Type(m.class.Type), "Ldexwright/runtime/")
+	return strings.HasPrefix(m.class.Pool.Type(m.class.Type), probemap.RuntimePackage)
 }
 
 // PC returns the distance in code units from the method's first instruction to an offset in its file.

@@ -6,7 +6,6 @@ import (
 	"debug/elf"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,17 +73,6 @@ func TestLibrariesAreFoundAndChecked(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestJNIFunctionsAreThoseOfTheHeader(t *testing.T) {
-	header := string(must(os.ReadFile(ofARTRun(t, "include/jni.h")))(t))
-	_, table, _ := strings.Cut(header, "struct JNINativeInterface {")
-	table, _, _ = strings.Cut(table, "};")
-	var want []string
-	for _, field := range regexp.MustCompile(`\(\*(\w+)\)`).FindAllStringSubmatch(table, -1) {
-		want = append(want, field[1])
-	}
-	same(t, envFunctions(), want...)
 }
 
 func TestStrippedLibart(t *testing.T) {

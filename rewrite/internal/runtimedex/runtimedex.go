@@ -18,7 +18,7 @@ import (
 var compiled []byte
 
 const (
-	root        = "Ldexwright/runtime/"
+	root        = probemap.RuntimePackage
 	placeholder = root + "b0000000000000000/"
 	intArray    = "[I"
 )
