@@ -115,6 +115,20 @@ func TestFilesWithoutNotedSignatures(t *testing.T) {
 	})
 }
 
+func TestMethodOfUnknownSignature(t *testing.T) {
+	m := mustParse(t, `# {"id":"com.android.tools.r8.mapping","version":"2.2"}
+A -> a:
+    1:1:void only(int):9:9 -> b
+    1:1:void one(int):10:10 -> c
+    2:2:void other(long):20:20 -> c
+`)
+	expect(t, [][2]string{
+		{m.Method("La;", "b", "").String(), "LA;->only(I)V"},
+		{m.Method("La;", "b", "()V").Name, "b"},
+		{fmt.Sprint(m.Method("La;", "c", "").Ambiguous), "true"},
+	})
+}
+
 func TestNilMapChangesNothing(t *testing.T) {
 	var m *Map
 	expect(t, [][2]string{

@@ -29,7 +29,7 @@ type Frame struct {
 	Synthesized bool // the method is in no source file, and a retraced stack trace leaves it out
 }
 
-// Method returns the method that class declares with the name and signature.
+// Method returns the method that class declares with the name and signature, which is "" if it is not known.
 func (m *Map) Method(class, name, signature string) Method {
 	method := Method{mapping: m, class: m.loaded(class)}
 	if c := method.class; c != nil {

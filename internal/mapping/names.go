@@ -92,7 +92,7 @@ func (m *Map) choose(named []*member, signature string) []*member {
 			exact = append(exact, candidate)
 		}
 	}
-	if exact != nil || m.notesSignatures {
+	if exact != nil || m.notesSignatures && signature != "" {
 		return exact
 	}
 	return named
