@@ -49,8 +49,10 @@ func JNI(ctx context.Context, p *sampled.Profile, app *jni.Input) (*JNICalls, er
 	for _, s := range p.Samples {
 		counts[s.Stack]++
 	}
-	// The analysis of a large library takes seconds.
-	if !slices.ContainsFunc(p.Frames, func(f sampled.Frame) bool { return f.Layer == sampled.Native || f.JNI != "" }) {
+	// The analysis of a large library takes seconds, so it needs a sign that a native method may have run.
+	if !slices.ContainsFunc(p.Frames, func(f sampled.Frame) bool {
+		return f.Layer == sampled.Native && (!isSystems(f.Library) || strings.HasPrefix(f.Name, "Java_")) || f.JNI != "" || f.Kind == sampled.Traced
+	}) {
 		return nil, nil
 	}
 	sampledABI := abiOf(p)
@@ -81,7 +83,8 @@ func JNI(ctx context.Context, p *sampled.Profile, app *jni.Input) (*JNICalls, er
 	default:
 		result.ABI = abi.Name
 	}
-	if w.withoutCaller {
+	// Unwinding fails now and then even where stacks were recorded.
+	if w.withoutCaller > w.inJNI/20 {
 		notes = append(notes, "Some samples lack their callers, so a call that the runtime made for a method may be listed as its own: record call stacks.")
 	}
 	result.Note = strings.Join(notes, " ")
@@ -89,6 +92,10 @@ func JNI(ctx context.Context, p *sampled.Profile, app *jni.Input) (*JNICalls, er
 		result.Natives = append(result.Natives, compare(method, w.seen[method], abi))
 	}
 	return result, nil
+}
+
+func isSystems(library string) bool {
+	return slices.ContainsFunc([]string{"/system", "/apex/", "/vendor/", "["}, func(top string) bool { return strings.HasPrefix(library, top) })
 }
 
 // abiFolders has the ABI of each folder in which a library may lie, in an APK or unpacked from it.
@@ -100,7 +107,7 @@ var abiFolders = map[string]string{
 // abiOf returns the ABI that was sampled, or "" if no library's path tells.
 func abiOf(p *sampled.Profile) string {
 	for _, f := range p.Frames {
-		if f.Layer == sampled.Native {
+		if f.Layer == sampled.Native && !isSystems(f.Library) {
 			if abi := abiFolders[path.Base(path.Dir(f.Library))]; abi != "" {
 				return abi
 			}

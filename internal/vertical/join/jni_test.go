@@ -26,6 +26,19 @@ func TestExportedMethod(t *testing.T) {
 	}
 }
 
+func TestArrayTemplates(t *testing.T) {
+	for name, want := range map[string]string{
+		"void art::JNI::GetPrimitiveArrayRegion<_jintArray*, int, art::mirror::PrimitiveArray<int> >": "GetIntArrayRegion",
+		"art::JNI<false>::ReleasePrimitiveArray<_jbyteArray*, signed char>":                           "ReleaseByteArrayElements",
+		"art::JNI::NewPrimitiveArray<_jlongArray*>":                                                   "NewLongArray",
+		"art::JNI::DecodeAndCheckArrayType<_jintArray*, int>":                                         "",
+	} {
+		if got := jniFunction(&sampled.Frame{Layer: sampled.Runtime, Name: name}); got != want {
+			t.Errorf("%s is %q, want %q", name, got, want)
+		}
+	}
+}
+
 var analysis = &jni.ABI{Name: "arm64-v8a", Result: elfarm.Result{Natives: []elfarm.Native{
 	{Method: "LA;->n()V", Place: elfarm.Place{Library: "libx.so", Address: 0x1000}, Analysed: true, JNI: []string{"FindClass", "Throw"}},
 	{Method: "LA;->nn()V", Place: elfarm.Place{Library: "libx.so", Address: 0x2000}, Analysed: true},

@@ -3,6 +3,7 @@ package join
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +19,12 @@ type walker struct {
 	// declared has the app's native methods in order, or is nil without the app.
 	declared []string
 	// bound has the functions of each library in the order of their addresses, if those are the sampled ones.
-	bound         map[string][]elfarm.Native
-	seen          map[string]*usage
-	withoutCaller bool
+	bound map[string][]elfarm.Native
+	seen  map[string]*usage
+	// functions has the JNI function of each frame, or "".
+	functions []string
+	// inJNI counts the samples in such functions, and withoutCaller those of them that lack the native code's frames.
+	inJNI, withoutCaller int
 }
 
 // A usage counts a native method's samples, in all and by JNI function. Those in none are under "".
@@ -31,6 +35,9 @@ type usage struct {
 
 func newWalker(p *sampled.Profile, abi *jni.ABI, sampledABI string) *walker {
 	w := &walker{p: p, bound: map[string][]elfarm.Native{}, seen: map[string]*usage{}}
+	for _, f := range p.Frames {
+		w.functions = append(w.functions, jniFunction(&f))
+	}
 	if abi == nil {
 		return w
 	}
@@ -47,6 +54,24 @@ func newWalker(p *sampled.Profile, abi *jni.ABI, sampledABI string) *walker {
 		slices.SortStableFunc(natives, func(a, b elfarm.Native) int { return cmp.Compare(a.Address, b.Address) })
 	}
 	return w
+}
+
+// ART's functions for arrays of primitives only jump to a template, which leaves no frame of theirs.
+var arrayTemplate = regexp.MustCompile(`art::JNI(?:<\w+>)?::(Get|Set|New|Release)PrimitiveArray(Region)?<_j([a-z])([a-z]+)Array\*`)
+
+func jniFunction(f *sampled.Frame) string {
+	if f.JNI != "" || f.Layer != sampled.Runtime {
+		return f.JNI
+	}
+	parts := arrayTemplate.FindStringSubmatch(f.Name)
+	if parts == nil {
+		return ""
+	}
+	verb, ending := parts[1], parts[2]
+	if verb != "New" {
+		ending = cmp.Or(ending, "Elements")
+	}
+	return verb + strings.ToUpper(parts[3]) + parts[4] + "Array" + ending
 }
 
 // An excursion is the frames between two methods, which may be those of a native method.
@@ -69,7 +94,11 @@ func (w *walker) walk(stack []sampled.FrameID, samples int) {
 				found[method] = map[string]bool{}
 			}
 			found[method][e.function] = true
-			w.withoutCaller = w.withoutCaller || e.function != "" && e.entry == nil
+			if e.function != "" {
+				if w.inJNI += samples; e.entry == nil {
+					w.withoutCaller += samples
+				}
+			}
 		}
 		e = excursion{}
 	}
@@ -77,12 +106,12 @@ func (w *walker) walk(stack []sampled.FrameID, samples int) {
 		switch f := &w.p.Frames[id]; {
 		case f.Kind != sampled.Machine:
 			finish(f)
-		case f.JNI != "":
+		case w.functions[id] != "":
 			// A JNI function inside this one is the runtime's own call, or a callback's.
 			if e.left {
 				finish(nil)
 			}
-			e = excursion{function: f.JNI}
+			e = excursion{function: w.functions[id]}
 		case f.Interpreter:
 			e.left = e.left || e.entry != nil || e.function != ""
 		case f.Layer == sampled.Runtime && e.entry == nil && !e.left && !f.Inlined:

@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/vertical/sampled"
 	"github.com/dexwright/dexwright/profile"
 )
@@ -81,6 +84,7 @@ func describe(p *sampled.Profile, s sampled.Sample) string {
 type script struct {
 	events  []profile.Event
 	methods map[string]*profile.Method
+	names   *mapping.Map
 }
 
 // in runs one path of a method, as "f" or "f>LA;->n()V" if it makes a timed call throughout.
@@ -110,7 +114,7 @@ func (s *script) in(tid int, start, end int64, path int, stack ...string) {
 
 func (s *script) join(p *sampled.Profile, process profile.Process) (*Traced, error) {
 	process.PID, process.Threads = pid, []profile.Thread{{TID: 7}, {TID: 8}}
-	return joinEvents(p, []profile.Process{process}, nil, func(visit func(*profile.Event) error) error {
+	return joinEvents(p, []profile.Process{process}, s.names, func(visit func(*profile.Event) error) error {
 		for i := range s.events {
 			if err := visit(&s.events[i]); err != nil {
 				return err
@@ -304,5 +308,27 @@ func BenchmarkTrace(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestMappingRestoresInlinedCalls(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mapping.txt")
+	const text = "com.x.Basket -> A:\n    11:11:void weigh():70:70 -> f\n    11:11:void total():30 -> f\n    void scale() -> n\n"
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	names, err := mapping.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, s := newProfile(sampled.Monotonic), &script{names: names}
+	addSample(p, 0, 15, "work")
+	s.in(7, 10, 20, 2, "f>LA;->n()V")
+	if _, err := s.join(p, profile.Process{}); err != nil {
+		t.Fatal(err)
+	}
+	const want = "native: work com.x.Basket.scale+ com.x.Basket.weigh+:70 com.x.Basket.total+:30/2"
+	if got, inlined := describe(p, p.Samples[0]), p.Frames[p.Stacks[p.Samples[0].Stack][2]]; got != want || !inlined.Inlined || inlined.File != "com/x/Basket.java" {
+		t.Errorf("got %s, with %+v", got, inlined)
 	}
 }
