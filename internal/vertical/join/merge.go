@@ -182,9 +182,10 @@ func (m *merger) merge(stack []sampled.FrameID, traced []*spelling) []sampled.Fr
 		merged, done = append(append(merged, stack[end:places[i]]...), m.p.AddFrame(seen)), places[i]+1
 	}
 	merged = append(merged, stack[done:]...)
-	// The interpreter was running the innermost method.
-	if m.p.Frames[merged[0]].Layer == sampled.Bytecode {
-		return m.relabel(merged, 1, m.p.Frames[merged[slices.IndexFunc(merged, m.isMethod)]].Layer)
+	// The interpreter was running the innermost method, unless native code had called back into one without probes.
+	first := slices.IndexFunc(merged, func(id sampled.FrameID) bool { return m.isMethod(id) || m.p.Frames[id].JNI != "" })
+	if m.p.Frames[merged[0]].Layer == sampled.Bytecode && m.isMethod(merged[first]) {
+		return m.relabel(merged, 1, m.p.Frames[merged[first]].Layer)
 	}
 	return merged
 }

@@ -132,6 +132,7 @@ func TestMerge(t *testing.T) {
 		{"the platform's bytecode", "~mterp", "f" + file, "framework: mterp java.io.InputStream.read+ f+:11/2"},
 		{"native callers", "work Java_A_n ~stub ~mterp @Call start", "main f" + native, "native: work Java_A_n stub mterp n+ f+:11/2 main+/2 Call start"},
 		{"a callback", "~mterp @Call Java_A_n ~stub start", "f" + native + " back", "app: mterp back+/2 Call Java_A_n stub n+ f+:11/2 start"},
+		{"an unprobed callback", "~mterp @Call Java_A_n ~stub", "f" + native, "bytecode: mterp Call Java_A_n stub n+ f+:11/2"},
 		{"all seen", "~mterp .g ~mterp .f", "f g", "app: mterp g/2 mterp f/2"},
 		{"cut short", "!alloc .g", "main f g", "runtime: alloc g/2 f+/2 main+/2"},
 		{"inlined by the JIT", "!alloc .g .f", "f g f", "runtime: alloc f+/2 g/2 f/2"},
