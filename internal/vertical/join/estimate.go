@@ -91,11 +91,10 @@ func (g *grid) judge(at placement) placement {
 		}
 		var lengths [states]int64
 		lengths[0] = to - from
-		next, _ := slices.BinarySearch(t.runs, int32(min(max(from, 0), maxTicks)))
-		for run := max(next-1, 0); run+1 < len(t.runs) && int64(t.runs[run]) < to; run++ {
-			length := max(0, min(to, int64(t.runs[run+1]))-max(from, int64(t.runs[run])))
-			lengths[t.states[t.runs[run]]] += length
-			lengths[0] -= length
+		early, late := t.spentBefore(from), t.spentBefore(to)
+		for state := 1; state < states; state++ {
+			lengths[state] = int64(late[state] - early[state])
+			lengths[0] -= lengths[state]
 		}
 		for state := range counts {
 			for _, n := range counts[state] {

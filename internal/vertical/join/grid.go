@@ -10,10 +10,12 @@ import (
 )
 
 const (
-	// Only the busiest threads are looked at, and only at so many moments each, to bound time and memory.
-	maxTracks = 6
-	maxTicks  = 1 << 22
-	minTick   = 20_000 // nanoseconds
+	// Only the busiest threads are looked at, and only at so many samples and moments each, to bound time and memory.
+	maxTracks  = 6
+	maxMarks   = 1 << 15
+	maxTicks   = 1 << 22
+	blockTicks = 1 << 10
+	minTick    = 20_000 // nanoseconds
 
 	// A state is what the trace says that a thread did: outside all probed methods, which is 0, or in one of them, or in
 	// a timed call. A class is where a sample fell. Past these numbers, several share one.
@@ -34,9 +36,9 @@ type grid struct {
 // A track is one thread's part of a grid.
 type track struct {
 	states []uint8
-	// runs has the tick at which each run of one state starts.
-	runs  []int32
-	marks []mark
+	// before has the ticks spent in each state before each block.
+	before [][states]int32
+	marks  []mark
 }
 
 type mark struct {
@@ -56,7 +58,8 @@ func newGrid(p *sampled.Profile, threads *threadSet, clock func(int64) int64, ev
 	var places table[sampled.Frame]
 	for i, th := range busiest {
 		trackOf[th.number] = i
-		for _, s := range th.samples {
+		for some := range slices.Chunk(th.samples, len(th.samples)/maxMarks+1) {
+			s := some[0]
 			f := leafOf(p, p.Stacks[p.Samples[s].Stack])
 			place := sampled.Frame{Layer: f.Layer, Method: f.Method}
 			if f.Layer == sampled.Native {
@@ -125,14 +128,26 @@ func (g *grid) fill(end int64, events source, trackOf func(*profile.Event) int) 
 	})
 	for i := range g.tracks {
 		t := &g.tracks[i]
-		for at, state := range t.states {
-			if at == 0 || state != t.states[at-1] {
-				t.runs = append(t.runs, int32(at))
+		var spent [states]int32
+		for block := range slices.Chunk(t.states, blockTicks) {
+			t.before = append(t.before, spent)
+			for _, state := range block {
+				spent[state]++
 			}
 		}
-		t.runs = append(t.runs, int32(len(t.states)))
+		t.before = append(t.before, spent)
 	}
 	return err
+}
+
+// spentBefore returns the ticks in each state from the grid's start up to one.
+func (t *track) spentBefore(tick int64) [states]int32 {
+	tick = min(max(tick, 0), int64(len(t.states)))
+	spent := t.before[tick/blockTicks]
+	for _, state := range t.states[tick-tick%blockTicks : tick] {
+		spent[state]++
+	}
+	return spent
 }
 
 // leafOf returns the frame that a sample belongs to: the innermost, or the method that the interpreter was seen to run.
