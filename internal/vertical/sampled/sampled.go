@@ -25,7 +25,8 @@ type Profile struct {
 	Warnings []string
 
 	frames map[Frame]FrameID
-	stacks map[string]StackID
+	stacks map[uint64]StackID
+	spare  []FrameID
 }
 
 // An Event is what the sampler counted.
