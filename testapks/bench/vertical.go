@@ -54,7 +54,7 @@ func (b *bench) vertical(t *table) error {
 	return nil
 }
 
-// phoneRecording is simpleperf's, of an app's bytecode and a library. Its functions grow in number with its samples.
+// phoneRecording is simpleperf's, of an app's bytecode, a library and ART. Its functions grow in number with its samples.
 func phoneRecording(scale int) perffile.File {
 	const size, count = 64, 2000
 	f := perffile.File{Info: perfdata.Info{Simpleperf: true, Arch: "aarch64", Files: map[string]*perfdata.Object{}}}
@@ -62,10 +62,11 @@ func phoneRecording(scale int) perffile.File {
 	for i, o := range []*perfdata.Object{
 		{Path: "/data/app/com.x-1/base.apk", Kind: perfdata.DexObject, DexOffsets: []uint64{0}},
 		{Path: "/data/app/com.x-1/lib/arm64/libx.so", Kind: perfdata.ELFObject},
+		{Path: "/apex/com.android.art/lib64/libart.so", Kind: perfdata.ELFObject},
 	} {
 		start := uint64(i+1) << 32
 		for n := range uint64(count * scale) {
-			name := fmt.Sprintf([]string{"com.x.Class%d.method%d", "module%d_function%d"}[i], n/10, n%10)
+			name := fmt.Sprintf([]string{"com.x.Class%d.method%d", "module%d_function%d", "runtime%d_function%d"}[i], n/10, n%10)
 			o.Symbols, functions = append(o.Symbols, perfdata.Symbol{Address: n * size, Size: size, Name: name}), append(functions, start+n*size)
 		}
 		f.Files[o.Path] = o

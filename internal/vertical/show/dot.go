@@ -29,12 +29,12 @@ func (v *View) Dot(w io.Writer) error {
 	all := v.totals().functions
 	nodes := v.keptNodes(all)
 	out := bufio.NewWriter(w)
-	title := append([]string{v.options.Title}, v.summary()[0], fmt.Sprintf("%d of %s.", len(nodes), words.Count(len(all), "function")))
+	title := []string{v.options.Title, v.summary()[0], fmt.Sprintf("%d of %s.", len(nodes), words.Count(len(all), "function"))}
 	fmt.Fprintf(out, "digraph profile {\n\tlabel=%s; labelloc=t\n\tnode [shape=box, style=filled, fontname=Helvetica]\n", dotLines(title...))
 	for i, r := range nodes {
 		f := v.function(r)
 		fmt.Fprintf(out, "\tf%d [label=%s, fillcolor=%q, fontsize=%.0f]\n", i,
-			dotLines(shorten(f.name), fmt.Sprintf("%s: self %s, total %s", f.layer, v.share(r.self), v.share(r.total))),
+			dotLines(shorten(f.name), fmt.Sprintf("%s: self %s, total %s", f.layer, v.share(r.self), v.share(weight{period: r.total}))),
 			layerLooks[f.layer].colour, 11+30*v.fraction(r.self))
 	}
 	for _, e := range v.edges(nodes) {
@@ -50,12 +50,26 @@ func (v *View) Dot(w io.Writer) error {
 
 func (v *View) fraction(w weight) float64 { return float64(w.period) / float64(max(v.whole.period, 1)) }
 
-// keptNodes favours the functions that spend time or cause it over those that only lie on the way.
+// keptNodes favours the functions that spend time, cause it or divide it among callees, over those that only pass it on.
 func (v *View) keptNodes(all []*row) []*row {
-	score := func(r *row) uint64 { return max(r.self.period, r.causedOrNothing().period, r.total.period/8) }
-	nodes := slices.Clone(all)
-	slices.SortStableFunc(nodes, func(a, b *row) int { return cmp.Compare(score(b), score(a)) })
-	return nodes[:min(len(nodes), cmp.Or(v.options.Nodes, len(nodes)))]
+	if v.options.Nodes == 0 {
+		return all
+	}
+	passedOn := map[*row]uint64{}
+	best := func(rows []*row, n int) []*row {
+		score := func(r *row) uint64 {
+			return max(r.self.period, r.causedOrNothing().period, (r.total-passedOn[r])/4, r.total/100)
+		}
+		slices.SortStableFunc(rows, func(a, b *row) int { return cmp.Compare(score(b), score(a)) })
+		return rows[:min(n, len(rows))]
+	}
+	candidates := best(slices.Clone(all), 10*v.options.Nodes)
+	for _, e := range v.edges(candidates) {
+		if r := candidates[e.from]; e.from != e.to {
+			passedOn[r] = max(passedOn[r], e.period)
+		}
+	}
+	return best(candidates, v.options.Nodes)
 }
 
 func (v *View) edges(nodes []*row) []*edge {
@@ -107,7 +121,7 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 // dotLines quotes lines of text as one label.
 func dotLines(lines ...string) string {
-	const widest = 100
+	const widest = 70
 	for i, line := range lines {
 		if runes := []rune(line); len(runes) > widest {
 			line = string(runes[:widest]) + "…"

@@ -35,7 +35,7 @@ func TestPage(t *testing.T) {
 	}
 
 	// A zoom is kept in the address.
-	p.Click(".box", "com.x.Tree.save()V")
+	p.Click(".box", "Tree.save()V")
 	zoomed := []string{"all", "android.os.Looper.loop", "com.x.Tree.save()V", "okio.Sink.<init>", "write"}
 	p.Expect(".box", zoomed...)
 	p.Visit(browser.Evaluate[string](p, "location.hash") + "&x=1")
@@ -53,7 +53,7 @@ func TestPage(t *testing.T) {
 	p.Search("tree#WALK")
 	p.Expect(".fact", "1 found", "self 25.0%", "total 75.0%")
 	p.Expect(".direction[aria-current]", "Bottom-up")
-	p.Expect(".marked", "com.x.Tree.walk", "com.x.Tree.walk", "com.x.Tree.walk", "com.x.Tree.walk", "com.x.Tree.walk")
+	p.Expect(".marked", "Tree.walk", "Tree.walk", "Tree.walk", "Tree.walk", "com.x.Tree.walk")
 
 	p.Press(kb.Escape)
 	p.Search("libc.so")

@@ -126,7 +126,7 @@ func (v *View) jsonRows(rows []*row, describe func(*row) jsonRow) []jsonRow {
 	out := make([]jsonRow, len(rows))
 	for i, r := range rows {
 		out[i] = describe(r)
-		out[i].Samples, out[i].Self, out[i].Total, out[i].Joules = r.self.samples, r.self.period, r.total.period, v.joules(r.self)
+		out[i].Samples, out[i].Self, out[i].Total, out[i].Joules = r.self.samples, r.self.period, r.total, v.joules(r.self)
 	}
 	return out
 }

@@ -7,6 +7,7 @@ package show
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dexwright/dexwright/internal/vertical/join"
@@ -38,8 +39,9 @@ type View struct {
 	recorded, whole weight
 	groups          []group
 	functions       []function
-	// functionOf has an entry for each frame. So has charged, if the filter names packages: whether the frame is in one.
+	// functionOf and layers have an entry for each frame. So has charged, if the filter names packages: whether the frame is in one.
 	functionOf []int32
+	layers     []sampled.Layer
 	charged    []bool
 	// JNI may be set to the comparison of the chosen samples.
 	JNI *join.JNICalls
@@ -80,37 +82,58 @@ func New(p *sampled.Profile, o Options) (*View, error) {
 	if err := v.filter(); err != nil {
 		return nil, err
 	}
-	index := map[[2]int32]int{}
-	for _, s := range p.Samples {
-		key := [2]int32{s.Thread, int32(s.Stack)}
-		i, found := index[key]
-		if !found {
-			i = len(v.groups)
-			index[key], v.groups = i, append(v.groups, group{thread: s.Thread, stack: p.Stacks[s.Stack]})
-		}
-		v.groups[i].add(weightOf(s))
-		v.whole.add(weightOf(s))
-	}
+	v.group()
 	if !o.Interpreter {
-		v.hideInterpreter()
+		for batch := range slices.Chunk(v.groups, groupsAtOnce) {
+			v.hideInterpreter(batch)
+		}
 	}
 	return v, nil
 }
 
+func (v *View) group() {
+	p := v.profile
+	// Most stacks are of one thread, and need no entry in the map. Both hold a group's number, from 1.
+	first, others := make([]int, len(p.Stacks)), map[[2]int32]int{}
+	v.groups = make([]group, 0, min(len(p.Stacks), len(p.Samples)))
+	for _, s := range p.Samples {
+		key, n := [2]int32{s.Thread, int32(s.Stack)}, first[s.Stack]
+		if n > 0 && v.groups[n-1].thread != s.Thread {
+			n = others[key]
+		}
+		if n == 0 {
+			v.groups = append(v.groups, group{thread: s.Thread, stack: p.Stacks[s.Stack]})
+			if n = len(v.groups); first[s.Stack] == 0 {
+				first[s.Stack] = n
+			} else {
+				others[key] = n
+			}
+		}
+		v.groups[n-1].add(weightOf(s))
+		v.whole.add(weightOf(s))
+	}
+}
+
+// groupsAtOnce keeps the tables that hiding builds within the processor's cache.
+const groupsAtOnce = 256
+
 // hideInterpreter takes ART's frames out of the groups' stacks. Where the runtime was doing more than interpreting, the
 // sampled frame stays, so that allocating and locking do not pass for the method's own time.
-func (v *View) hideInterpreter() {
-	p := sampled.Profile{Frames: v.profile.Frames}
-	for i, g := range v.groups {
-		p.Stacks, p.Samples = append(p.Stacks, g.stack), append(p.Samples, sampled.Sample{Stack: sampled.StackID(i)})
+func (v *View) hideInterpreter(groups []group) {
+	p := sampled.Profile{Frames: v.profile.Frames, Stacks: make([][]sampled.FrameID, len(groups)), Samples: make([]sampled.Sample, len(groups))}
+	size := 0
+	for i, g := range groups {
+		p.Stacks[i], p.Samples[i].Stack, size = g.stack, sampled.StackID(i), size+len(g.stack)
 	}
 	p.HideInterpreter()
+	block := make([]sampled.FrameID, 0, size)
 	for i, s := range p.Samples {
-		g, kept := &v.groups[i], p.Stacks[s.Stack]
+		g, start := &groups[i], len(block)
 		if g.restored = s.InRuntime; g.restored {
-			kept = append(g.stack[:1:1], kept...)
+			block = append(block, g.stack[0])
 		}
-		g.stack = kept
+		block = append(block, p.Stacks[s.Stack]...)
+		g.stack = block[start:]
 	}
 }
 
@@ -118,7 +141,7 @@ func weightOf(s sampled.Sample) weight { return weight{1, s.Period, s.Joules} }
 
 func (v *View) nameFunctions() {
 	ids, overloads := map[function]int32{}, map[string]int{}
-	v.functionOf = make([]int32, len(v.profile.Frames))
+	v.functionOf, v.layers = make([]int32, len(v.profile.Frames)), make([]sampled.Layer, len(v.profile.Frames))
 	for i, frame := range v.profile.Frames {
 		f := function{frame.Name, frame.Method, frame.Library, frame.Layer}
 		if f.name == "" {
@@ -138,7 +161,7 @@ func (v *View) nameFunctions() {
 		} else if frame.Kind == sampled.Interpreted {
 			v.functions[id].library = f.library // The dex file says more than the JIT's cache.
 		}
-		v.functionOf[i] = id
+		v.functionOf[i], v.layers[i] = id, f.layer
 	}
 	for i, f := range v.functions {
 		if overloads[f.name] > 1 {
@@ -162,12 +185,12 @@ func libraryName(library string) string {
 	return path.Base(cmp.Or(library, "unknown"))
 }
 
-func (v *View) layerOf(g *group) sampled.Layer { return v.profile.Frames[g.stack[0]].Layer }
+func (v *View) layerOf(g *group) sampled.Layer { return v.layers[g.stack[0]] }
 
 // causeOf returns the frame of the app that a group is charged to. One that the filter names comes before the others.
 func (v *View) causeOf(g *group) (cause sampled.FrameID, found bool) {
 	for _, id := range g.stack {
-		if v.profile.Frames[id].Layer != sampled.App {
+		if v.layers[id] != sampled.App {
 			continue
 		}
 		if v.charged == nil || v.charged[id] {

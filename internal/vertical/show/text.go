@@ -81,7 +81,7 @@ func (p *printer) withEnergy(cell string, cells ...string) []string {
 func (p *printer) selfTable(top int, what string, rows []*row, name func(*row) string) {
 	heading := append(p.withEnergy("energy", "self", p.measure()), "total", what)
 	report.WriteTop(p.out, report.Options{Top: top}, rows, heading, func(r *row) []string {
-		return append(p.withEnergy(milli(r.self.joules, "J"), p.share(r.self), p.amount(r.self.period)), p.share(r.total), name(r))
+		return append(p.withEnergy(milli(r.self.joules, "J"), p.share(r.self), p.amount(r.self.period)), p.share(weight{period: r.total}), name(r))
 	})
 }
 

@@ -28,12 +28,11 @@ func (s *split) add(w weight, l sampled.Layer) {
 // A row is the samples of one layer, library, function, line or path.
 type row struct {
 	// frame is one of the row's, and says what the row is.
-	frame       sampled.FrameID
-	self, total weight
+	frame sampled.FrameID
+	self  weight
+	total uint64
 	// caused is nil unless a sample is charged to the row.
 	caused *split
-	// last is the number, from 1, of the last group in the total.
-	last int
 }
 
 type threadRow struct {
@@ -94,40 +93,45 @@ func (v *View) totals() *totals {
 
 // tabulate makes a row for each key that frames have, in the order of self time.
 func tabulate[K comparable](v *View, keyOf func(frame int) (K, bool)) []*row {
-	var rows []*row
-	byKey, rowOf := map[K]*row{}, make([]*row, len(v.profile.Frames))
+	// Row 0 takes the frames without a key.
+	all, byKey, rowOf := make([]row, 1), map[K]int32{}, make([]int32, len(v.profile.Frames))
 	for id := range rowOf {
 		if key, has := keyOf(id); has {
-			if rowOf[id] = byKey[key]; rowOf[id] == nil {
-				rowOf[id] = &row{frame: sampled.FrameID(id)}
-				byKey[key], rows = rowOf[id], append(rows, rowOf[id])
+			if rowOf[id] = byKey[key]; rowOf[id] == 0 {
+				rowOf[id] = int32(len(all))
+				byKey[key], all = rowOf[id], append(all, row{frame: sampled.FrameID(id)})
 			}
 		}
 	}
-	if rows == nil {
+	if len(all) == 1 {
 		return nil
 	}
+	// Every frame of every stack touches these, so they are kept small. last is the number, from 1, of the last group.
+	sums := make([]struct{ last, period uint64 }, len(all))
 	for i := range v.groups {
 		g := &v.groups[i]
-		if r := rowOf[g.stack[0]]; r != nil {
-			r.self.add(g.weight)
-		}
+		all[rowOf[g.stack[0]]].self.add(g.weight)
 		for _, id := range g.stack {
-			if r := rowOf[id]; r != nil && r.last != i+1 {
-				r.last = i + 1
-				r.total.add(g.weight)
+			if sum := &sums[rowOf[id]]; sum.last != uint64(i+1) {
+				sum.last, sum.period = uint64(i+1), sum.period+g.period
 			}
 		}
-		if id, found := v.causeOf(g); found && rowOf[id] != nil {
-			if rowOf[id].caused == nil {
-				rowOf[id].caused = new(split)
+		if id, found := v.causeOf(g); found {
+			r := &all[rowOf[id]]
+			if r.caused == nil {
+				r.caused = new(split)
 			}
-			rowOf[id].caused.add(g.weight, v.layerOf(g))
+			r.caused.add(g.weight, v.layerOf(g))
 		}
 	}
-	rows = slices.DeleteFunc(rows, func(r *row) bool { return r.last == 0 })
+	var rows []*row
+	for i, sum := range sums {
+		if i > 0 && sum.last > 0 {
+			all[i].total, rows = sum.period, append(rows, &all[i])
+		}
+	}
 	slices.SortFunc(rows, func(a, b *row) int {
-		return cmp.Or(cmp.Compare(b.self.period, a.self.period), cmp.Compare(b.total.period, a.total.period), cmp.Compare(a.frame, b.frame))
+		return cmp.Or(cmp.Compare(b.self.period, a.self.period), cmp.Compare(b.total, a.total), cmp.Compare(a.frame, b.frame))
 	})
 	return rows
 }

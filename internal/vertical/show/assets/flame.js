@@ -43,6 +43,15 @@ function childrenOf(flame) {
   return (flame.children = [...found.values()].sort((a, b) => b.value - a.value || a.box - b.box));
 }
 
+/**
+ * Cuts a method's package, or a function's namespaces and parameters, since a narrow box shows only the start.
+ * @param {string} name
+ */
+function shortName(name) {
+  const method = /^(?:[\w$]+\.)+([A-Z][\w$-]*\.[^.]+)$/.exec(name);
+  return method?.[1] ?? (name.includes("::") ? /^(?:\w+::)*(\w+::~?\w+)[(<]/.exec(name)?.[1] : undefined) ?? name;
+}
+
 /** @param {Flame} flame */
 function trailOf(flame) {
   const trail = [];
@@ -70,7 +79,7 @@ function flameGraph(root, marked) {
   function place(flame, row, left, width) {
     const about = boxes[flame.box], name = about?.name ?? "all";
     const state = marked && about ? (marked.has(flame.box) ? " marked" : " faded") : "";
-    const element = coloured(el("button", { class: "box" + state, tabindex: flame === zoomed ? 0 : -1, "aria-label": name }, width > 0.015 && name), about?.layer);
+    const element = coloured(el("button", { class: "box" + state, tabindex: flame === zoomed ? 0 : -1, "aria-label": name }, width > 0.015 && (about?.layer && width < 0.3 ? shortName(name) : name)), about?.layer);
     Object.assign(element.style, { top: row * rowHeight + "px", left: 100 * left + "%", width: 100 * width + "%" });
     (rows[row] ??= []).push(flame);
     drawn.set(flame, element), flames.set(element, flame);
