@@ -88,7 +88,7 @@ func linuxRecording() (f perffile.File, err error) {
 	if err != nil {
 		return f, err
 	}
-	defer library.Close()
+	defer func() { _ = library.Close() }()
 	symbols, err := library.DynamicSymbols()
 	var functions []uint64
 	for _, s := range symbols {

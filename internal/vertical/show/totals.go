@@ -94,7 +94,7 @@ func (v *View) totals() *totals {
 // tabulate makes a row for each key that frames have, in the order of self time.
 func tabulate[K comparable](v *View, keyOf func(frame int) (K, bool)) []*row {
 	// Row 0 takes the frames without a key.
-	all, byKey, rowOf := make([]row, 1), map[K]int32{}, make([]int32, len(v.profile.Frames))
+	all, byKey, rowOf := []row{{}}, map[K]int32{}, make([]int32, len(v.profile.Frames))
 	for id := range rowOf {
 		if key, has := keyOf(id); has {
 			if rowOf[id] = byKey[key]; rowOf[id] == 0 {
