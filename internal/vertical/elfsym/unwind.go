@@ -60,12 +60,15 @@ func (t *thread) load(address uint64) (uint64, bool) {
 // Unwind returns the user-mode call chain in a copy of a stack: the sampled address, and then return addresses. locate
 // gives the file at an address in memory, or nil, and the virtual address within it.
 //
-// The chain ends early where the copy does, or in code without call frame information. It is nil unless the process is
-// an x86-64 or ARM64 one, by arch as in [perfdata.Info].
+// The chain ends early where the copy does, or in code without call frame information. It has only the sampled address
+// unless the process is an x86-64 or ARM64 one, by arch as in [perfdata.Info].
 func Unwind(arch string, saved *perfdata.StackCopy, locate func(address uint64) (*File, uint64)) []uint64 {
 	machine := machines[arch]
 	p, supported := processors[machine]
 	if !supported || saved.Is32Bit {
+		if pc, known := saved.ProgramCounter(arch); known {
+			return []uint64{pc}
+		}
 		return nil
 	}
 	t := thread{stack: saved.Stack}

@@ -185,8 +185,8 @@ func (s *StackCopy) Register(number int) (uint64, bool) {
 	return s.Registers[index], true
 }
 
-// programCounter returns the user-mode address. A 64-bit ARM kernel has it under both numbers for a 32-bit process.
-func (s *StackCopy) programCounter(arch string) (uint64, bool) {
+// ProgramCounter returns the user-mode address. A 64-bit ARM kernel has it under both numbers for a 32-bit process.
+func (s *StackCopy) ProgramCounter(arch string) (uint64, bool) {
 	const x86, arm, arm64, riscv = 8, 15, 32, 0
 	switch {
 	case strings.Contains(arch, "86"):
@@ -232,7 +232,7 @@ func (f *File) setChain(s *Sample, ip uint64, sampledInKernel bool, chain []uint
 		*innermost = slices.Insert(*innermost, 0, ip)
 	}
 	if len(s.User) == 0 && s.Copy != nil {
-		if pc, saved := s.Copy.programCounter(f.Arch); saved {
+		if pc, saved := s.Copy.ProgramCounter(f.Arch); saved {
 			s.User = []uint64{pc}
 		}
 	}
