@@ -188,9 +188,10 @@ func libraryName(library string) string {
 func (v *View) layerOf(g *group) sampled.Layer { return v.layers[g.stack[0]] }
 
 // causeOf returns the frame of the app that a group is charged to. One that the filter names comes before the others.
-func (v *View) causeOf(g *group) (cause sampled.FrameID, found bool) {
+// Given a table's rowOf, it passes over frames without a row, so that a native method's time goes to the line of its call.
+func (v *View) causeOf(g *group, rowOf []int32) (cause sampled.FrameID, found bool) {
 	for _, id := range g.stack {
-		if v.layers[id] != sampled.App {
+		if v.layers[id] != sampled.App || rowOf != nil && rowOf[id] == 0 {
 			continue
 		}
 		if v.charged == nil || v.charged[id] {

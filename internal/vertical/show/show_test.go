@@ -117,6 +117,7 @@ func TestTextAnswersOnItsFirstScreen(t *testing.T) {
 		`25.0% 250 ms 90.0% app .* 10.0% 100 ms 10.0% runtime .* 25.0% 250 ms 65.0% native .* 40.0% 400 ms 40.0% kernel`,
 		`caused app runtime native kernel by the app's method 10.0% - - 10.0% - \(none on the stack\) 40.0% - - - 40.0% com.x.Tree.save\(I\)V 35.0% 25.0% 10.0% - - com.x.Tree.walk 15.0% - - 15.0% - okio`)
 	expect(t, text,
+		`50.0% - 10.0% - 40.0% Tree.java:10 in com.x.Tree.walk`, // save has no line, so its time is its call's.
 		`20.0% 20.0% - - - Tree.java:11 in com.x.Tree.walk`, `40.0% path 0 of com.x.Tree.save`,
 		`25.0% 250 ms 75.0% app com.x.Tree.walk`, `6.0% 60 ms 10.0% native \[libz.so\]`, `10.0% 100 ms 10.0% libz.so`,
 		`10.0% - - 10.0% - pool-1 \(10\) of com.x:zip \(9\)`, `20.0% interpreted, 5.0% JIT-compiled`,

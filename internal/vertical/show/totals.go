@@ -83,7 +83,7 @@ func (v *View) totals() *totals {
 		}
 		threads[g.thread].add(g.weight, v.layerOf(g))
 		t.kinds[frames[g.stack[0]].Kind].add(g.weight)
-		if _, found := v.causeOf(g); !found {
+		if _, found := v.causeOf(g, nil); !found {
 			t.uncaused.add(g.weight, v.layerOf(g))
 		}
 	}
@@ -116,7 +116,7 @@ func tabulate[K comparable](v *View, keyOf func(frame int) (K, bool)) []*row {
 				sum.last, sum.period = uint64(i+1), sum.period+g.period
 			}
 		}
-		if id, found := v.causeOf(g); found {
+		if id, found := v.causeOf(g, rowOf); found {
 			r := &all[rowOf[id]]
 			if r.caused == nil {
 				r.caused = new(split)
