@@ -150,7 +150,7 @@ func TestCopiedStacksUnwindAsInPerfScript(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("perf prints callers otherwise on this processor")
 	}
-	path := recorder(t, "-fomit-frame-pointer")(t, "-e cpu-clock --call-graph dwarf")
+	path := recorder(t, "-fomit-frame-pointer")(t, "-e cpu-clock --call-graph dwarf -R -d")
 	info, records := read(t, path)
 	want := script(t, path, "tid,ip")
 	files := map[string]*elfsym.File{}

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	. "github.com/dexwright/dexwright/internal/vertical/perfdata" //nolint:staticcheck // The fixtures name its types on every line.
+	. "github.com/dexwright/dexwright/internal/vertical/perfdata"
 	"github.com/dexwright/dexwright/testapks/perffile"
 )
 

@@ -163,7 +163,8 @@ func (s *stream) nextStored() (raw, error) {
 
 // skipAttachment skips the bytes that follow two kinds of record, and that their size leaves out.
 func (s *stream) skipAttachment(r raw) error {
-	c, size := cursor{rest: r.body}, uint64(0)
+	var size uint64
+	c := cursor{rest: r.body}
 	switch {
 	case r.kind == recordAuxTrace:
 		size = min(c.u64(), math.MaxInt64)
