@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -34,7 +35,13 @@ func symbolsCommand(flags *pflag.FlagSet) action {
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out those that match `GLOB`")
 	flags.StringVar(&f.mapping, "mapping", "", "use the original names and lines in R8's or ProGuard's mapping `FILE`")
 	flags.StringVar(&f.options.Dex, "dex", "", "take only the dex file with this `NAME`, such as classes2.dex")
-	flags.Uint64Var(&f.options.Base, "base", 0, "put the first dex file at this `ADDRESS`, such as 0x7f2c4000")
+	flags.Func("base", "put the first dex file at this hexadecimal `ADDRESS`, such as 0x7f2c4000", func(text string) (err error) {
+		// A process's maps have addresses such as 00400000, which must not pass for octal or decimal.
+		if f.options.Base, err = strconv.ParseUint(strings.TrimPrefix(strings.ToLower(text), "0x"), 16, 64); err != nil {
+			return errors.New("must be a hexadecimal address")
+		}
+		return nil
+	})
 	return f.run
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dexwright/dexwright/elfarm"
 	"github.com/dexwright/dexwright/internal/jni"
 	"github.com/dexwright/dexwright/internal/vertical/sampled"
+	"github.com/dexwright/dexwright/internal/words"
 )
 
 // JNICalls sets the JNI calls that were sampled beside those that were predicted.
@@ -86,6 +87,10 @@ func JNI(ctx context.Context, p *sampled.Profile, app *jni.Input) (*JNICalls, er
 	// Unwinding fails now and then even where stacks were recorded.
 	if w.withoutCaller > w.inJNI/20 {
 		notes = append(notes, "Some samples lack their callers, so a call that the runtime made for a method may be listed as its own: record call stacks.")
+	}
+	if w.ownerless > w.inJNI/20 {
+		notes = append(notes, fmt.Sprintf("The list lacks %s in JNI functions whose caller is not known: record call stacks, or join a trace.",
+			words.Count(w.ownerless, "sample")))
 	}
 	result.Note = strings.Join(notes, " ")
 	for _, method := range slices.Sorted(maps.Keys(w.seen)) {

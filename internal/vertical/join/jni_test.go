@@ -1,6 +1,7 @@
 package join
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -102,5 +103,15 @@ func TestJNIWithoutTheApp(t *testing.T) {
 	want := &JNICalls{Note: "Give --app to see what the analysis predicts.", Natives: []Native{{"LA;->n", 1, []JNICall{{"FindClass", 1, "seen"}}}}}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(diff, err)
+	}
+}
+
+func TestJNISamplesWithoutACallerAreNoted(t *testing.T) {
+	p := newProfile(sampled.Monotonic)
+	addSample(p, 0, 0, "Java_A_n")
+	addSample(p, 0, 1, "@NewString")
+	got, err := JNI(t.Context(), p, nil)
+	if err != nil || !strings.Contains(got.Note, "lacks 1 sample in JNI functions") {
+		t.Error(got, err)
 	}
 }

@@ -25,6 +25,8 @@ type walker struct {
 	functions []string
 	// inJNI counts the samples in such functions, and withoutCaller those of them that lack the native code's frames.
 	inJNI, withoutCaller int
+	// ownerless counts the samples whose stack ends in such a function, and so names no method.
+	ownerless int
 }
 
 // A usage counts a native method's samples, in all and by JNI function. Those in none are under "".
@@ -121,6 +123,9 @@ func (w *walker) walk(stack []sampled.FrameID, samples int) {
 		}
 	}
 	finish(nil)
+	if len(found) == 0 && w.functions[stack[len(stack)-1]] != "" {
+		w.ownerless += samples
+	}
 	for method, functions := range found {
 		if w.seen[method] == nil {
 			w.seen[method] = &usage{functions: map[string]int{}}

@@ -155,6 +155,7 @@ func (r *resolver) sample(s *perfdata.Sample) {
 
 func (r *resolver) finish() {
 	r.events.finish()
+	r.tasks.finish()
 	byTime := func(a, b sampled.Sample) int { return cmp.Compare(a.Time, b.Time) }
 	if !slices.IsSortedFunc(r.profile.Samples, byTime) {
 		slices.SortStableFunc(r.profile.Samples, byTime)

@@ -134,8 +134,24 @@ func TestProcessesOverTime(t *testing.T) {
 	for _, s := range p.Samples {
 		threads = append(threads, fmt.Sprint(p.Threads[s.Thread]))
 	}
-	same(t, threads, "{8 8 zygote zygote}", "{8 9 app worker}", "{7 7 zygote zygote}", "{7 7 sh sh}")
+	same(t, threads, "{8 8 app zygote}", "{8 9 app worker}", "{7 7 zygote zygote}", "{7 7 sh sh}")
 	same(t, []uint64{p.Lost}, 3)
+}
+
+func TestAProgramHasOneName(t *testing.T) {
+	s := newScript(true)
+	s.Meta["app_package_name"] = "com.google.sample.tunnel"
+	for _, name := range []string{"zygote", "e.sample.tunnel", "e.sample.tunnel", "Shutdown thread"} {
+		s.add(&perfdata.Comm{Origin: s.now(), Name: name})
+		s.sample(1).TID = 9
+	}
+	s.pid, s.tid = 8, 8
+	s.sample(1)
+	var got []string
+	for _, thread := range s.read(t, Options{}).Threads {
+		got = append(got, fmt.Sprint(thread.PID, " ", thread.Process))
+	}
+	same(t, slices.Compact(got), "7 com.google.sample.tunnel", "8 com.google.sample.tunnel")
 }
 
 func TestFramesOfART(t *testing.T) {

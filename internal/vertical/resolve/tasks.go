@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"strings"
+
 	"github.com/dexwright/dexwright/internal/vertical/perfdata"
 	"github.com/dexwright/dexwright/internal/vertical/sampled"
 )
@@ -11,6 +13,17 @@ type process struct {
 	space *space
 	// made is its perf map, once that has been sought.
 	made *library
+	// programs counts the forks and execs that began a program under this id.
+	programs int
+}
+
+// A program is a process from its fork or exec to the next.
+type program struct{ pid, number int }
+
+// A task is a thread of a program, under the names that both had at one time.
+type task struct {
+	sampled.Thread
+	of program
 }
 
 // tasks follows processes and the names of threads. Neither is forgotten at its exit, since samples in the kernel
@@ -19,11 +32,12 @@ type tasks struct {
 	profile   *sampled.Profile
 	processes map[int]*process
 	names     map[int]string
-	threads   map[sampled.Thread]int32
+	ids       map[task]int32
+	seen      []task
 }
 
 func newTasks(p *sampled.Profile) tasks {
-	return tasks{p, map[int]*process{}, map[int]string{0: "swapper"}, map[sampled.Thread]int32{}}
+	return tasks{profile: p, processes: map[int]*process{}, names: map[int]string{0: "swapper"}, ids: map[task]int32{}}
 }
 
 func (t *tasks) process(pid int) *process {
@@ -39,6 +53,7 @@ func (t *tasks) rename(c *perfdata.Comm) {
 	t.names[c.TID] = c.Name
 	if c.Exec {
 		t.process(c.PID).space = nil
+		t.process(c.PID).programs++
 	}
 }
 
@@ -52,6 +67,7 @@ func (t *tasks) fork(f *perfdata.Fork) {
 	}
 	if f.PID != f.ParentPID && f.PID == f.TID && !f.Synthetic {
 		t.process(f.PID).space = t.process(f.ParentPID).space
+		t.process(f.PID).programs++
 	}
 }
 
@@ -62,16 +78,60 @@ func (t *tasks) name(pid, tid int) string {
 	if name, found := t.names[pid]; found {
 		return name
 	}
-	return "unknown"
+	return sampled.Unnamed
 }
 
-// thread returns the index in the profile of a thread under its present name.
+// thread returns the number of a thread under its present name, which finish turns into an index in the profile.
 func (t *tasks) thread(o perfdata.Origin) int32 {
 	thread := sampled.Thread{PID: o.PID, TID: o.TID, Process: t.name(o.PID, o.PID), Name: t.name(o.PID, o.TID)}
-	id, found := t.threads[thread]
+	key := task{thread, program{o.PID, t.process(o.PID).programs}}
+	id, found := t.ids[key]
 	if !found {
-		id = int32(len(t.profile.Threads))
-		t.threads[thread], t.profile.Threads = id, append(t.profile.Threads, thread)
+		id = int32(len(t.seen))
+		t.ids[key], t.seen = id, append(t.seen, key)
 	}
 	return id
+}
+
+// finish gives each program the one name under which it was sampled most. The kernel calls a process after its first
+// thread, which ART renames as it starts and ends, and a filter by name must not lose those samples.
+func (t *tasks) finish() {
+	p, counts := t.profile, make([]int, len(t.seen))
+	for _, s := range p.Samples {
+		counts[s.Thread]++
+	}
+	type naming struct {
+		of   program
+		name string
+	}
+	sums, names := map[naming]int{}, map[program]string{}
+	for i, k := range t.seen {
+		sums[naming{k.of, k.Process}] += counts[i]
+		if sums[naming{k.of, k.Process}] >= sums[naming{k.of, names[k.of]}] {
+			names[k.of] = k.Process
+		}
+	}
+	ids, index := map[sampled.Thread]int32{}, make([]int32, len(t.seen))
+	for i, k := range t.seen {
+		k.Process = fullName(names[k.of], p.Package)
+		id, found := ids[k.Thread]
+		if !found {
+			id = int32(len(p.Threads))
+			ids[k.Thread], p.Threads = id, append(p.Threads, k.Thread)
+		}
+		index[i] = id
+	}
+	for i := range p.Samples {
+		p.Samples[i].Thread = index[p.Samples[i].Thread]
+	}
+}
+
+// fullName returns the recorded app's package for a process without a name, or with the end of that package, which is
+// all that fits in the kernel's.
+func fullName(name, app string) string {
+	const kernelLength = 15
+	if app != "" && (name == sampled.Unnamed || len(name) == kernelLength && strings.HasSuffix(app, name)) {
+		return app
+	}
+	return name
 }

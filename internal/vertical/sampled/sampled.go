@@ -136,3 +136,6 @@ const (
 func (k Kind) String() string {
 	return [...]string{"machine", "interpreted", "jit", "compiled", "traced"}[k]
 }
+
+// Unnamed stands for the name of a thread or process that the recording lacks.
+const Unnamed = "unknown"

@@ -142,6 +142,13 @@ func (v *View) chooseEvent() error {
 	for _, s := range p.Samples {
 		seen[s.Event] = true
 	}
+	// perf adds modifiers that the user never typed, as in cpu-clock:ppp.
+	if !slices.ContainsFunc(p.Events, func(e sampled.Event) bool { return e.Name == want }) {
+		modified := slices.DeleteFunc(slices.Clone(p.Events), func(e sampled.Event) bool { return !strings.HasPrefix(e.Name, want+":") })
+		if len(modified) == 1 {
+			want = modified[0].Name
+		}
+	}
 	var names []string
 	for i, e := range p.Events {
 		if !seen[i] || slices.Contains(names, e.Name) {

@@ -39,7 +39,7 @@ type pageTree struct {
 // HTML writes one page that needs nothing else.
 func (v *View) HTML(w io.Writer) error {
 	t := v.totals()
-	index := pageIndex{document: v.document(t), Title: v.options.Title, Summary: v.summary(), Advice: advice, Looks: map[string]pageLayer{}}
+	index := pageIndex{document: v.document(t), Title: v.options.Title, Summary: v.summary(), Advice: v.advice(), Looks: map[string]pageLayer{}}
 	for _, l := range layerOrder {
 		index.Looks[l.String()] = pageLayer{layerLooks[l].meaning, layerLooks[l].colour}
 	}

@@ -133,7 +133,7 @@ func TestOptionsOfTheText(t *testing.T) {
 	expect(t, text(Options{Interpreter: true}), `5.0% 50 ms 90.0% app`, `20.0% 200 ms 30.0% bytecode`)
 	expect(t, text(Options{Energy: &join.Energy{}}), `400 ms 80 mJ 40.0% kernel`, `35.0% 35 mJ 25.0%`)
 	expect(t, text(Options{Filter: Filter{Event: "page-faults"}}), `^1,234 page-faults \(a count, not time\) in 1 sample,`, `self count total`)
-	expect(t, text(Options{Filter: Filter{Threads: []string{"pool-*"}}}), `--thread pool-\* chose: 10.0% of the recording`, `No sample has a method of the app`)
+	expect(t, text(Options{Filter: Filter{Threads: []string{"pool-*"}}}), `--thread pool-\* chose: 10.0% of the recording`, `No sample that the filters chose has a method of the app`)
 	// The library's time goes to the package that called it.
 	expect(t, text(Options{Filter: Filter{Packages: []string{"com.x"}}}), `16.7% - - 16.7% - com.x.Tree.save\(\)V`)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ func (v *View) Text(w io.Writer) error {
 	})
 	report.WriteTop(p.out, report.Options{Top: v.options.Top}, t.threads, p.splitHeading("share", "thread"), func(r *threadRow) []string {
 		name := r.Name
-		if r.TID == r.PID && name == r.Process {
+		if r.TID == r.PID && (strings.HasSuffix(r.Process, name) || name == sampled.Unnamed) {
 			name = mainThread
 		}
 		return p.splitCells(&r.split, fmt.Sprintf("%s (%d) of %s (%d)", name, r.TID, r.Process, r.PID))
@@ -58,14 +59,46 @@ func (v *View) Text(w io.Writer) error {
 	return p.out.Flush()
 }
 
-// shorten drops the parameters of a long C++ name, or else the end of a very long one.
+// shorten drops the parameters of a long C++ name, then its template arguments, and last the end of a very long one.
 func shorten(name string) string {
 	const longest = 70
-	if at := strings.LastIndexByte(name[:min(longest, len(name))], '('); len(name) > longest && at > 0 && !strings.HasPrefix(name[at:], "(anonymous") {
-		return name[:at] + "(...)"
+	if len(name) > longest {
+		name = withoutParameters(name)
 	}
+	for len(name) > longest {
+		shorter := templateArguments.ReplaceAllString(name, "\x00")
+		if shorter == name {
+			break
+		}
+		name = shorter
+	}
+	name = strings.ReplaceAll(name, "\x00", "<...>")
 	if runes := []rune(name); len(runes) > 2*longest {
 		return string(runes[:2*longest]) + "..."
+	}
+	return name
+}
+
+// templateArguments matches an innermost list. It follows a word, as a method's <init> does not.
+var templateArguments = regexp.MustCompile(`\b<[^<>]*>`)
+
+// withoutParameters empties the last parentheses of a name, unless they lie within its scope, as in "(anonymous namespace)::f".
+func withoutParameters(name string) string {
+	end := strings.LastIndexByte(name, ')')
+	if strings.ContainsAny(name[end+1:], ":>") {
+		return name
+	}
+	for at, depth := end, 0; at > 0; at-- {
+		switch name[at] {
+		case ')':
+			depth++
+		case '(':
+			if depth--; depth == 0 && at+1 == end {
+				return name
+			} else if depth == 0 {
+				return name[:at] + "(...)"
+			}
+		}
 	}
 	return name
 }
@@ -89,7 +122,7 @@ func (p *printer) selfTable(top int, what string, rows []*row, name func(*row) s
 func (p *printer) causes(t *totals) {
 	rows := t.causes
 	if len(rows) == 0 {
-		fmt.Fprintf(p.out, "\n%s\n", advice)
+		fmt.Fprintf(p.out, "\n%s\n", p.advice())
 		return
 	}
 	uncaused := &row{caused: &t.uncaused}

@@ -85,4 +85,13 @@ func (v *View) summary() []string {
 }
 
 // advice says why nothing is charged to the app's methods.
-const advice = "No sample has a method of the app on its stack. Name the app with --app; record with call graphs; or join a trace with --recording."
+func (v *View) advice() string {
+	const none = "No sample has a method of the app on its stack."
+	switch {
+	case v.whole.samples < v.recorded.samples:
+		return "No sample that the filters chose has a method of the app on its stack."
+	case v.profile.Sampler == "perf":
+		return none + " perf cannot see which method is interpreted: instrument the app, and join its trace with --app and --recording."
+	}
+	return none + " If the app's bytecode ran, record with -g, on Android 9 or later, or join a trace with --app and --recording."
+}
