@@ -1,0 +1,19 @@
+package dexwright.runtime.offload;
+
+/** One call of a planned method, from its prologue to its end. Only the calling thread uses it. */
+public final class Call {
+    /** Non-null if the runtime wants the arguments: `this`, if there is one, and then the boxed parameters. */
+    public Object[] args;
+    /** After a remote run: the exception to throw, or else the result in the field for its type. */
+    public Throwable thrown;
+    public Object result;
+    public long bits;
+    public double real;
+    public float single;
+
+    final Planned method;
+
+    Call(Planned method) {
+        this.method = method;
+    }
+}
