@@ -69,6 +69,7 @@ lint:
 runtime:
 	testapks/setup.sh packages art
 	$(WITH_ART) runtime/build.sh
+	$(WITH_ART) runtime/offload/build.sh
 
 sample:
 	testapks/setup.sh packages art

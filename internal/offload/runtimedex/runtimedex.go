@@ -1,0 +1,14 @@
+// Package runtimedex holds what runtime/offload/build.sh compiles.
+package runtimedex
+
+import _ "embed"
+
+// Client is the dex file that an offloading app carries, before its class Built is filled in.
+//
+//go:embed client.dex
+var Client []byte
+
+// Worker is the dex file of a server's worker process, whose main class is dexwright.runtime.offload.Worker.
+//
+//go:embed worker.dex
+var Worker []byte
