@@ -86,9 +86,13 @@ func checkFigures(owner string, figures ...figure) error {
 func (m *Model) check() error {
 	err := checkFigures("", figure{"idle_watts", m.IdleWatts, mostWatts},
 		figure{"cpu.active_watts", m.CPU.ActiveWatts, mostWatts}, figure{"cpu.probe_joules", m.CPU.ProbeJoules, 1e-3},
-		figure{"cpu.probe_margin_joules", m.CPU.ProbeMarginJoules, 1e-3})
+		figure{"cpu.probe_margin_joules", m.CPU.ProbeMarginJoules, 1e-3}, figure{"cpu.lowest_watts", m.CPU.LowestWatts, mostWatts},
+		figure{"cpu.lowest_mhz", m.CPU.LowestMHz, 1e4}, figure{"cpu.highest_mhz", m.CPU.HighestMHz, 1e4})
 	if err != nil {
 		return err
+	}
+	if c := m.CPU; c.LowestWatts+c.LowestMHz+c.HighestMHz > 0 && (c.LowestWatts == 0 || c.LowestMHz == 0 || c.LowestMHz >= c.HighestMHz) {
+		return errors.New("the cpu's frequencies make no range: give lowest_watts, lowest_mhz and a greater highest_mhz, or none of them")
 	}
 	named := map[string]bool{}
 	for i, c := range m.Components {
@@ -100,7 +104,8 @@ func (m *Model) check() error {
 			figure{"active_watts", c.ActiveWatts, mostWatts}, figure{"connection_joules", c.ConnectionJoules, 100},
 			figure{"joules_per_byte_up", c.JoulesPerByteUp, 0.1}, figure{"joules_per_byte_down", c.JoulesPerByteDown, 0.1},
 			figure{"bytes_per_second_up", c.BytesPerSecondUp, 1e10}, figure{"bytes_per_second_down", c.BytesPerSecondDown, 1e10},
-			figure{"tail_watts", c.TailWatts, mostWatts}, figure{"tail_seconds", c.TailSeconds, 120})
+			figure{"tail_watts", c.TailWatts, mostWatts}, figure{"tail_seconds", c.TailSeconds, 120},
+			figure{"packet_bytes", c.PacketBytes, 65536}, figure{"round_trip_seconds", c.RoundTripSeconds, 5})
 		if err != nil {
 			return err
 		}

@@ -29,6 +29,10 @@ type Model struct {
 type CPU struct {
 	// ActiveWatts is the power of one busy core.
 	ActiveWatts float64 `json:"active_watts,omitempty"`
+	// LowestWatts is that power at the lowest frequency. ActiveWatts is at the highest.
+	LowestWatts float64 `json:"lowest_watts,omitempty"`
+	LowestMHz   float64 `json:"lowest_mhz,omitempty"`
+	HighestMHz  float64 `json:"highest_mhz,omitempty"`
 	// ProbeJoules is the energy of recording one event of a trace.
 	ProbeJoules float64 `json:"probe_joules,omitempty"`
 	// ProbeMarginJoules is half the width of its 95% interval. Without one it counts as exact.
@@ -56,6 +60,9 @@ type Component struct {
 	// The speeds of a radio's link, for which the energy of a byte holds.
 	BytesPerSecondUp   float64 `json:"bytes_per_second_up,omitempty"`
 	BytesPerSecondDown float64 `json:"bytes_per_second_down,omitempty"`
+	// A radio's bytes are charged in whole packets of PacketBytes.
+	PacketBytes      float64 `json:"packet_bytes,omitempty"`
+	RoundTripSeconds float64 `json:"round_trip_seconds,omitempty"`
 	// It draws TailWatts for TailSeconds after a use ends, or until the next use.
 	TailWatts   float64 `json:"tail_watts,omitempty"`
 	TailSeconds float64 `json:"tail_seconds,omitempty"`
