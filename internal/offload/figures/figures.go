@@ -3,7 +3,9 @@
 package figures
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,16 +14,16 @@ import (
 	"github.com/dexwright/dexwright/internal/energy/phone"
 )
 
-// A Device is what an offloading app knows of its phone.
-type Device struct {
-	Name string
-	// Assumed says which figures are not the device file's own, or not the paper's.
-	Assumed []string
-	// Lines has all of that and the figures, as keys and values without control characters. Device.java reads them.
-	Lines [][2]string
+// A device is what an offloading app is to know of its phone.
+type device struct {
+	// assumed says which figures are not the device file's own, or not the paper's.
+	assumed []string
+	values  map[string]string
 }
 
 const (
+	separator = "; "
+
 	volts  = 3.7
 	packet = 1500
 	// The paper's Figure 2.8 has 22.72 J for sending 180 KB over 3G, connection and tail included.
@@ -48,15 +50,16 @@ var builtInAssumptions = []string{
 	"mobile is 3G, with 1 Mbit/s, a round trip of 100 ms and a tail of 12.5 s",
 }
 
-// Of returns the figures of a model, or for nil those of the built-in device.
-func Of(m *phone.Model) (Device, error) {
-	var d Device
-	if m == nil {
-		m, d.Assumed = &builtIn, slices.Clone(builtInAssumptions)
+// Read returns the values that Device.java reads, for a device file or, if path is empty, for the built-in device.
+// None is empty or has a control character.
+func Read(path string) (_ map[string]string, err error) {
+	d, m := device{values: map[string]string{}}, &builtIn
+	if path == "" {
+		d.assumed = slices.Clone(builtInAssumptions)
+	} else if m, err = phone.Read(path); err != nil {
+		return nil, err
 	}
-	if d.Name = plain(m.Name); d.Name == "" {
-		d.Name = "unnamed device"
-	}
+	d.values["name"] = cmp.Or(plain(m.Name), plain(filepath.Base(path)), "unnamed")
 	d.take("", "the phone", figure{"idle_watts", m.IdleWatts, builtIn.IdleWatts}, figure{"cpu.active_watts", m.CPU.ActiveWatts, builtIn.CPU.ActiveWatts})
 	// Without a range, the CPU counts as running at its highest frequency.
 	d.take("cpu.", "", figure{"lowest_watts", m.CPU.LowestWatts, 0}, figure{"lowest_mhz", m.CPU.LowestMHz, 0}, figure{"highest_mhz", m.CPU.HighestMHz, 0})
@@ -65,40 +68,34 @@ func Of(m *phone.Model) (Device, error) {
 	})
 	if len(radios) == 0 {
 		radios = builtIn.Components
-		d.Assumed = append(d.Assumed, "the radios are the built-in device's")
+		d.assumed = append(d.assumed, "the radios are the built-in device's")
 	}
 	for i, c := range radios {
-		if strings.ContainsAny(c.Name, ",=") || plain(c.Name) != c.Name {
-			return Device{}, fmt.Errorf("dexwright.radios could not name the radio %q: give it a name without commas, = or odd spacing", c.Name)
+		if strings.ContainsAny(c.Name, ",;=") || plain(c.Name) != c.Name {
+			return nil, fmt.Errorf("%s: dexwright.radios could not name the radio %q: give it a name without commas, semicolons, = or odd spacing", path, c.Name)
 		}
 		d.takeRadio(fmt.Sprintf("radio.%d.", i), c)
 	}
-	d.Lines = append(d.Lines, [2]string{"name", d.Name})
-	for i, text := range d.Assumed {
-		d.Lines = append(d.Lines, [2]string{fmt.Sprint("assumed.", i), text})
+	if d.assumed != nil {
+		d.values["assumed"] = strings.Join(d.assumed, separator)
 	}
-	return d, nil
+	return d.values, nil
 }
 
-// From returns the device whose lines an app carries.
-func From(lines [][2]string) Device {
-	d := Device{Lines: lines}
-	for _, line := range lines {
-		if line[0] == "name" {
-			d.Name = line[1]
-		} else if strings.HasPrefix(line[0], "assumed.") {
-			d.Assumed = append(d.Assumed, line[1])
-		}
+// Describe returns the name of the device that [Read] gave, and what was assumed about it.
+func Describe(values map[string]string) (name string, assumed []string) {
+	if text := values["assumed"]; text != "" {
+		assumed = strings.Split(text, separator)
 	}
-	return d
+	return values["name"], assumed
 }
 
-func (d *Device) takeRadio(prefix string, c phone.Component) {
+func (d *device) takeRadio(prefix string, c phone.Component) {
 	like := builtIn.Components[0]
 	if c.Name == "mobile" {
 		like = builtIn.Components[1]
 	}
-	d.Lines = append(d.Lines, [2]string{prefix + "name", c.Name})
+	d.values[prefix+"name"] = c.Name
 	d.take(prefix, c.Name,
 		figure{"connection_joules", c.ConnectionJoules, like.ConnectionJoules},
 		figure{"joules_per_byte_up", c.JoulesPerByteUp, like.JoulesPerByteUp}, figure{"joules_per_byte_down", c.JoulesPerByteDown, like.JoulesPerByteDown},
@@ -113,16 +110,16 @@ type figure struct {
 	given, fallback float64
 }
 
-func (d *Device) take(prefix, owner string, figures ...figure) {
+func (d *device) take(prefix, owner string, figures ...figure) {
 	var missing []string
 	for _, f := range figures {
 		if f.given == 0 && f.fallback != 0 {
 			f.given, missing = f.fallback, append(missing, f.name)
 		}
-		d.Lines = append(d.Lines, [2]string{prefix + f.name, strconv.FormatFloat(f.given, 'g', -1, 64)})
+		d.values[prefix+f.name] = strconv.FormatFloat(f.given, 'g', -1, 64)
 	}
 	if missing != nil {
-		d.Assumed = append(d.Assumed, fmt.Sprintf("%s has the built-in device's %s", owner, strings.Join(missing, ", ")))
+		d.assumed = append(d.assumed, fmt.Sprintf("%s has the built-in device's %s", owner, strings.Join(missing, ", ")))
 	}
 }
 
