@@ -10,6 +10,7 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/appcode"
 	"github.com/dexwright/dexwright/internal/probemap"
+	"github.com/dexwright/dexwright/internal/prologue"
 )
 
 // ReadCode parses the instrumented app, for [Method.Definition] and [Method.Code].
@@ -103,6 +104,7 @@ func (m *Method) Code() (*dexfmt.Code, error) {
 	defer recoveries.Put(r)
 	err := m.definition.Decode(&r.probed)
 	if err == nil {
+		prologue.Remove(&r.probed)
 		err = r.locate(m)
 	}
 	if err != nil {

@@ -125,7 +125,7 @@ func loadsOneDex(part *apk.Part) bool {
 
 // storeDex gives a part its new dex files, and returns their size. What a file spills comes right after it, so that
 // of two classes with one name the same one wins as before.
-func storeDex(part *apk.Part, all []*dexFile, runtime []byte) (size int, err error) {
+func storeDex(part *apk.Part, all []*dexFile, runtimes [][]byte) (size int, err error) {
 	var files [][]byte
 	var moves []apk.DexMove
 	from := 0
@@ -149,12 +149,10 @@ func storeDex(part *apk.Part, all []*dexFile, runtime []byte) (size int, err err
 		}
 		from++
 	}
-	if len(files) == 0 && runtime != nil {
-		return 0, fmt.Errorf("%s has no bytecode, so Android would not load the counters from it", part.Name)
+	if len(files) == 0 && len(runtimes) > 0 {
+		return 0, fmt.Errorf("%s has no bytecode, so Android would not load the runtime from it", part.Name)
 	}
-	if runtime != nil {
-		files = append(files, runtime)
-	}
+	files = append(files, runtimes...)
 	for _, file := range files {
 		size += len(file)
 	}

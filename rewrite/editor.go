@@ -7,7 +7,7 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
+	"github.com/dexwright/dexwright/internal/emit"
 )
 
 // An Editor collects a pass's changes to one method. They take effect together when the pass returns, so labels keep

@@ -58,22 +58,18 @@ func (j *job) run(w *worker, s *selection) error {
 			if m.Units() == 0 {
 				continue
 			}
-			if !selected(m) {
-				j.excluded++
-				untouched = append(untouched, m)
-				continue
+			taken, err := j.take(w, class, m, selected)
+			if err == nil && !taken {
+				taken, err = w.onlyPrologue(class, m)
 			}
-			reason, err := w.rewrite(class, m)
 			if err != nil {
 				return err
 			}
-			if reason != nil {
-				j.skipped = append(j.skipped, Skip{class.Pool.MethodName(m.ID), reason.Error()})
+			if taken {
+				lined, changed = lined || slices.ContainsFunc(w.lines, isLine), changed || w.changed
+			} else {
 				untouched = append(untouched, m)
-				continue
 			}
-			j.rewritten++
-			lined, changed = lined || slices.ContainsFunc(w.lines, isLine), changed || w.changed
 		}
 		// A stack trace names no file for code without lines, and that code now has its old offsets as lines.
 		if changed && !lined && !slices.ContainsFunc(untouched, w.hasLines) {
@@ -81,6 +77,24 @@ func (j *job) run(w *worker, s *selection) error {
 		}
 	}
 	return nil
+}
+
+// take reports whether a method went through the whole pipeline, and counts it.
+func (j *job) take(w *worker, class *dexfmt.Class, m *dexfmt.Method, selected func(*dexfmt.Method) bool) (bool, error) {
+	if !j.options.hasPasses() {
+		return false, nil
+	}
+	if !selected(m) {
+		j.excluded++
+		return false, nil
+	}
+	reason, err := w.rewrite(class, m)
+	if reason != nil {
+		j.skipped = append(j.skipped, Skip{class.Pool.MethodName(m.ID), reason.Error()})
+		return false, err
+	}
+	j.rewritten++
+	return true, err
 }
 
 func isLine(line int32) bool { return line != dexfmt.NoLine }

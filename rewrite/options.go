@@ -6,6 +6,7 @@ import (
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/internal/probemap"
+	"github.com/dexwright/dexwright/internal/prologue"
 )
 
 // Mode is what an instrumented app records.
@@ -48,6 +49,8 @@ type Options struct {
 	Mapping string
 	// Passes run on each selected method, before the pass of the mode.
 	Passes []Pass
+	// Offload is for the dexwright command, which alone can make one.
+	Offload *prologue.Set
 	// Key signs the output, unless it is nil.
 	Key *apk.Key
 
@@ -60,6 +63,9 @@ type Options struct {
 	// Progress, if set, is called as the rewriting goes on, never concurrently.
 	Progress func(done, total int)
 }
+
+// hasPasses reports whether methods go through the pipeline at all.
+func (o *Options) hasPasses() bool { return o.Mode != None || len(o.Passes) > 0 || o.DumpAfter != "" }
 
 // A Pass edits one method at a time.
 type Pass struct {

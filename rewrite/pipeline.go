@@ -3,7 +3,6 @@ package rewrite
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
+	"github.com/dexwright/dexwright/internal/emit"
 	"github.com/dexwright/dexwright/rewrite/internal/probes"
 )
 
@@ -71,6 +70,12 @@ type worker struct {
 	// The code that a builder made lasts only until its next use, so each buffer has its own.
 	builders [2]emit.Builder
 	probes   probes.Pass
+	// outer is for the prologue, which goes around all that.
+	outer struct {
+		graph   cfg.Graph
+		builder emit.Builder
+		code    dexfmt.Code
+	}
 }
 
 // rewrite returns the reason why the method was left as it was, or nil. Its error is a bug.
@@ -170,33 +175,29 @@ func (w *worker) probe() error {
 const largestCompiled = 10000
 
 func (w *worker) encode() error {
-	if !w.changed {
-		return nil
-	}
-	rewritten := *w.method
-	if err := rewritten.SetCode(w.code); err != nil {
-		return err
-	}
-	if units := rewritten.Units(); units > math.MaxUint16/2 && units+jumboRoom(w.code) > math.MaxUint16 {
-		return fmt.Errorf("it would take %d code units, and Android mishandles exceptions past %d", units, math.MaxUint16)
-	}
-	outgrown := w.method.Units() <= largestCompiled && rewritten.Units() > largestCompiled
-	if outgrown {
-		w.job.outgrown = append(w.job.outgrown, w.class.Pool.MethodName(w.method.ID))
-	}
-	if w.job.options.Mode != None {
+	outgrown, err := w.store()
+	if err == nil && w.job.options.Mode != None {
 		w.probes.Commit(w.class, outgrown)
 	}
-	*w.method, w.job.changed = rewritten, true
-	return nil
+	return err
 }
 
-// jumboRoom is how much the code could still grow when its file is written: a unit for each string that it loads.
-func jumboRoom(c *dexfmt.Code) (units int) {
-	for i := range c.Insns {
-		if c.Insns[i].Op == dexfmt.ConstString {
-			units++
-		}
+// store gives the method its new code, if it has any, and reports whether that is now too large to compile.
+func (w *worker) store() (outgrown bool, err error) {
+	code, err := w.addPrologue()
+	if err != nil || !w.changed {
+		return false, err
 	}
-	return units
+	rewritten := *w.method
+	if err := rewritten.SetCode(code); err != nil {
+		return false, err
+	}
+	if err := emit.CheckSize(&rewritten, code); err != nil {
+		return false, err
+	}
+	if outgrown = w.method.Units() <= largestCompiled && rewritten.Units() > largestCompiled; outgrown {
+		w.job.outgrown = append(w.job.outgrown, w.class.Pool.MethodName(w.method.ID))
+	}
+	*w.method, w.job.changed = rewritten, true
+	return outgrown, nil
 }

@@ -27,7 +27,7 @@ func Run(ctx context.Context, app *apk.App, out string, o Options) (*Result, err
 		return nil, err
 	}
 	app.Prepare(ctx, o.Key)
-	if o.Mode != None || len(o.Passes) > 0 || o.DumpAfter != "" {
+	if o.hasPasses() || o.Offload != nil {
 		if err := d.rewriteCode(ctx); err != nil {
 			return nil, err
 		}
@@ -182,12 +182,10 @@ func (d *driver) sum(context.Context) error {
 	return nil
 }
 
-func (d *driver) write(context.Context) (err error) {
-	var runtime []byte
-	if d.options.Mode != None {
-		if runtime, err = d.addRuntime(); err != nil {
-			return err
-		}
+func (d *driver) write(context.Context) error {
+	runtimes, err := d.addRuntimes()
+	if err != nil {
+		return err
 	}
 	// The largest go first, so that the cores finish together.
 	bySize := slices.Clone(d.dex)
@@ -196,7 +194,7 @@ func (d *driver) write(context.Context) (err error) {
 		return err
 	}
 	for _, part := range d.app.Parts() {
-		own := runtime
+		own := runtimes
 		if !part.Base || loadsOneDex(part) && len(part.DexNames()) > 0 {
 			own = nil
 		}
@@ -210,31 +208,54 @@ func (d *driver) write(context.Context) (err error) {
 	return nil
 }
 
-// addRuntime gives each base the probe map, and the runtime's classes if they must be in its first dex. It returns
-// them as a dex file for the other bases.
-func (d *driver) addRuntime() ([]byte, error) {
+// addRuntimes gives each base the runtimes' classes if they must be in its first dex. It returns them as dex files
+// for the other bases.
+func (d *driver) addRuntimes() (images [][]byte, err error) {
+	var runtimes []*dexfmt.File
+	if d.options.Mode != None {
+		runtime, err := d.addProbeMap()
+		if err != nil {
+			return nil, err
+		}
+		runtimes = append(runtimes, runtime)
+	}
+	if d.options.Offload != nil {
+		runtimes = append(runtimes, d.options.Offload.Runtime)
+	}
+	for _, runtime := range runtimes {
+		for _, dex := range d.firstOfBases() {
+			if loadsOneDex(dex.part) {
+				dex.files[0].Classes, dex.changed = slices.Concat(dex.files[0].Classes, runtime.Classes), true
+			}
+		}
+		encoded, err := runtime.Encode()
+		if err != nil {
+			return nil, err
+		}
+		images = append(images, encoded[0].Data)
+	}
+	return images, nil
+}
+
+// addProbeMap gives each base the probe map, and returns the runtime that goes with it.
+func (d *driver) addProbeMap() (*dexfmt.File, error) {
 	chunks, sizes := make([]*probemap.Chunk, len(d.jobs)), make([]int32, len(d.jobs))
 	for i, j := range d.jobs {
 		chunks[i], sizes[i] = j.bank.Chunk, j.bank.Size
 	}
 	encoded, build := probemap.Encode(probes.Opcodes, chunks, d.runtime.Mode, d.options.Atomic || d.options.Mode != Paths, d.identity)
-	runtime, err := d.runtime.File(build[:], sizes)
-	if err != nil {
-		return nil, err
+	for _, dex := range d.firstOfBases() {
+		dex.part.SetFile(probemap.FileName, encoded)
 	}
-	var previous *apk.Part
-	for _, dex := range d.dex {
-		if dex.part != previous && dex.part.Base {
-			dex.part.SetFile(probemap.FileName, encoded)
-			if loadsOneDex(dex.part) {
-				dex.files[0].Classes, dex.changed = slices.Concat(dex.files[0].Classes, runtime.Classes), true
-			}
+	return d.runtime.File(build[:], sizes)
+}
+
+// firstOfBases returns the first dex file of each base.
+func (d *driver) firstOfBases() (first []*dexFile) {
+	for i, dex := range d.dex {
+		if dex.part.Base && (i == 0 || d.dex[i-1].part != dex.part) {
+			first = append(first, dex)
 		}
-		previous = dex.part
 	}
-	var images []*dexfmt.Image
-	if images, err = runtime.Encode(); err != nil {
-		return nil, err
-	}
-	return images[0].Data, nil
+	return first
 }

@@ -16,6 +16,9 @@ type selection struct {
 
 func newSelection(o *Options, ownPackage string) (s *selection, err error) {
 	s = new(selection)
+	if !o.hasPasses() {
+		o = new(Options)
+	}
 	if s.include, err = glob.Compile(o.Include); err != nil {
 		return nil, err
 	}

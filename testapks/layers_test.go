@@ -16,7 +16,7 @@ var layers = [][]string{
 	{"rewrite"},
 	{"profile"},
 	{"ballarus"},
-	{"cfg", "internal/appcode"},
+	{"cfg", "internal/appcode", "internal/emit", "internal/prologue"},
 	{"dexfmt", "apk", "elfarm"},
 	{"internal"},
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/appcode"
 	"github.com/dexwright/dexwright/internal/probemap"
+	"github.com/dexwright/dexwright/internal/prologue"
 	"github.com/dexwright/dexwright/profile"
 )
 
@@ -103,17 +104,37 @@ func originalClasses(app *apk.App, p *profile.Profile) ([]*dexfmt.Class, error) 
 		restored[m.Class] = class
 	}
 	var defs []*dexfmt.Class
+	offloads := false
 	err := appcode.EachClass(app, func(class *dexfmt.Class) error {
 		name := class.Pool.Type(class.Type)
 		if restored[name] != nil {
 			class = restored[name]
 		}
-		if !strings.HasPrefix(name, probemap.RuntimePackage) {
+		if strings.HasPrefix(name, probemap.RuntimePackage) {
+			offloads = offloads || strings.HasPrefix(name, prologue.Package)
+		} else {
 			defs = append(defs, class)
 		}
 		return nil
 	})
+	for i := 0; i < len(defs) && offloads && err == nil; i++ {
+		err = removePrologues(defs[i])
+	}
 	return defs, err
+}
+
+// removePrologues is for the methods without probes. The others have lost theirs along with those.
+func removePrologues(class *dexfmt.Class) error {
+	var code dexfmt.Code
+	for i := range class.Methods {
+		// The analysis reports code that cannot be read.
+		if m := &class.Methods[i]; m.Units() > 0 && m.Decode(&code) == nil && prologue.Remove(&code) {
+			if err := m.SetCode(&code); err != nil {
+				return fmt.Errorf("%s: %w", class.Pool.MethodName(m.ID), err)
+			}
+		}
+	}
+	return nil
 }
 
 func removeProbes(m *profile.Method) error {

@@ -42,6 +42,8 @@ type Method struct {
 	Reads, Writes, Remade      []string
 	// Libraries has the files of the native methods that it can reach, as "libx.so".
 	Libraries []string
+	// Awaits has the classes whose initialisers must have started on the phone before a call may leave.
+	Awaits []string
 }
 
 // Read returns an app's plan, or [ErrNone].

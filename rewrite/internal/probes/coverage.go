@@ -5,7 +5,7 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
+	"github.com/dexwright/dexwright/internal/emit"
 )
 
 const coverageRegisters = 2

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
+	"github.com/dexwright/dexwright/internal/emit"
 )
 
 // An exitFinder tells at which instructions a path can end: the returns, and those that can really throw.

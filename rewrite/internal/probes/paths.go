@@ -6,8 +6,8 @@ import (
 	"github.com/dexwright/dexwright/ballarus"
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/emit"
 	"github.com/dexwright/dexwright/internal/probemap"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
 )
 
 // A pathPlan says where the code goes that records a method's paths.

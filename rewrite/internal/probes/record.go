@@ -5,8 +5,8 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/emit"
 	"github.com/dexwright/dexwright/internal/probemap"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
 )
 
 // Opcodes is the table that the pass's chunks are made with.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
+	"github.com/dexwright/dexwright/internal/emit"
 )
 
 // A segment is a part of a block that counts as covered once it is entered. It ends with the first line in which

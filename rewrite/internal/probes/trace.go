@@ -3,8 +3,8 @@ package probes
 import (
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/emit"
 	"github.com/dexwright/dexwright/internal/probemap"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
 )
 
 // openLog records the method's entry, and leaves the thread's log in its register. If that fails the register is

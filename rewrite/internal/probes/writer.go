@@ -3,8 +3,8 @@ package probes
 import (
 	"github.com/dexwright/dexwright/cfg"
 	"github.com/dexwright/dexwright/dexfmt"
+	"github.com/dexwright/dexwright/internal/emit"
 	"github.com/dexwright/dexwright/internal/probemap"
-	"github.com/dexwright/dexwright/rewrite/internal/emit"
 )
 
 // registers are those that probes work with. Coverage has the first two, and its pinned indexes from the third on.

@@ -57,6 +57,8 @@ final class Plan {
             last.remade = values;
         } else if (last != null && key.equals("libraries")) {
             last.libraries = values;
+        } else if (last != null && key.equals("awaits")) {
+            last.awaits = values;
         } else {
             throw new IllegalArgumentException("an unknown line in the plan: " + key);
         }

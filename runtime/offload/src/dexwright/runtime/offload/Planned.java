@@ -19,4 +19,6 @@ final class Planned {
     String[] reads = NONE, writes = NONE, remade = NONE;
     /** The files of the native methods that it can reach, such as {@code libx.so}. */
     String[] libraries = NONE;
+    /** The classes, such as {@code Lcom/x/A;}, whose initialisers must have started on the phone before a call may leave. */
+    String[] awaits = NONE;
 }
