@@ -1,0 +1,173 @@
+package dexwright.runtime.offload;
+
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What is left to do when a message has been read and checked: writes to older objects, and the filling of adapted ones. */
+final class Changes {
+    /** A field's value, or with an array as its ref, a range of elements. */
+    private static final class Write {
+        Node node;
+        int index;
+        long bits;
+        Object ref;
+    }
+
+    private static final class Fill {
+        Node node;
+        Content content;
+        boolean touched;
+
+        /** An object that the message introduces has no earlier content. */
+        boolean isNew() {
+            return node.content == null;
+        }
+    }
+
+    /** How often keys whose hashes depend on other tables are put again. */
+    private static final int PASSES = 4;
+
+    private final Graph graph;
+    private final List<Write> writes = new ArrayList<>();
+    /** Those that run none of the app's code, and those that may. */
+    private final List<Fill> plain = new ArrayList<>(), keyed = new ArrayList<>();
+
+    Changes(Graph graph) {
+        this.graph = graph;
+    }
+
+    void setField(Node node, int field, long bits, Object ref) {
+        Write write = new Write();
+        write.node = node;
+        write.index = field;
+        write.bits = bits;
+        write.ref = ref;
+        writes.add(write);
+    }
+
+    void setRange(Node node, int index, Object values) {
+        setField(node, index, 0, values);
+    }
+
+    void fill(Node node, Content content) {
+        Fill fill = new Fill();
+        fill.node = node;
+        fill.content = content;
+        Adapter adapter = node.shape.adapter;
+        (adapter.callsApp(content) || !fill.isNew() && adapter.callsApp(node.content) ? keyed : plain).add(fill);
+    }
+
+    List<Node> filled() {
+        List<Node> nodes = new ArrayList<>();
+        for (Fill fill : plain) nodes.add(fill.node);
+        for (Fill fill : keyed) nodes.add(fill.node);
+        return nodes;
+    }
+
+    /** Makes all the changes, or throws with none made. */
+    void commit() throws ReflectiveOperationException, StayLocal {
+        for (Fill fill : plain) {
+            if (!(fill.isNew() ? perform(fill, fill.node.object) : perform(fill, rehearsal(fill)))) throw inexact(fill);
+        }
+        reserveStack(64);
+        boolean done = false;
+        try {
+            write();
+            for (Fill fill : plain) {
+                if (!fill.isNew() && !perform(fill, fill.node.object)) throw inexact(fill);
+            }
+            if (!keyed.isEmpty()) fillKeyed();
+            done = true;
+        } finally {
+            if (!done) undo();
+        }
+    }
+
+    /** Overflows now if undoing could. */
+    private static int reserveStack(int frames) {
+        return frames == 0 ? 0 : 1 + reserveStack(frames - 1);
+    }
+
+    private static StayLocal inexact(Fill fill) {
+        return new StayLocal("cannot rebuild a " + fill.node.shape.type.getName() + " exactly");
+    }
+
+    /** Returns an object like the one to be filled, to try on: not all can be undone, such as a table's growth. */
+    private static Object rehearsal(Fill fill) throws StayLocal {
+        Shape shape = fill.node.shape;
+        Object copy = shape.adapter.make(shape.type, fill.node.content);
+        // With other keys than before, only the table's own numbers matter.
+        if (!shape.adapter.callsApp(fill.node.content)) shape.adapter.fill(copy, fill.node.content);
+        return copy;
+    }
+
+    private static boolean perform(Fill fill, Object o) throws StayLocal {
+        fill.touched |= o == fill.node.object;
+        fill.node.shape.adapter.fill(o, fill.content);
+        return fill.node.shape.adapter.holds(o, fill.content);
+    }
+
+    private void write() throws IllegalAccessException {
+        for (int i = 0; i < writes.size(); i++) {
+            Write w = writes.get(i);
+            if (w.node.shape.kind == Shape.Kind.FIELDS) w.node.shape.set(w.node.object, w.index, w.bits, w.ref);
+            else System.arraycopy(w.ref, 0, w.node.object, w.index, Array.getLength(w.ref));
+        }
+    }
+
+    /** Fills the tables whose keys the app hashes or compares, now that the keys' fields are set. */
+    private void fillKeyed() throws ReflectiveOperationException, StayLocal {
+        List<Node> expected = new ArrayList<>();
+        for (Node node : graph.nodes) {
+            if (node.constant >= 0 || node.shape.kind != Shape.Kind.FIELDS) continue;
+            Node copy = new Node(node.id, node.shape, node.object);
+            graph.open(copy);
+            // Of an older object, the fields that were not sent may be another thread's.
+            if (node.sent != null) copy.sent = node.sent;
+            expected.add(copy);
+        }
+        Fill failed = null;
+        for (int pass = 0; pass < PASSES; pass++) {
+            // A key that is itself a table was, as a rule, met after the table that holds it.
+            for (int i = keyed.size() - 1; i >= 0; i--) {
+                Fill fill = keyed.get(i);
+                if (pass > 0 && holds(fill)) continue;
+                if (fill.isNew()) fill.node.shape.adapter.fill(fill.node.object, fill.content);
+                else if (perform(fill, rehearsal(fill))) perform(fill, fill.node.object);
+            }
+            failed = null;
+            for (Fill fill : keyed) {
+                if (!holds(fill)) failed = fill;
+            }
+            if (failed == null) break;
+        }
+        if (failed != null) throw inexact(failed);
+        // A comparator may count its calls, and a key may cache its hash.
+        for (Node node : expected) node.restore();
+    }
+
+    private static boolean holds(Fill fill) throws StayLocal {
+        return fill.node.shape.adapter.holds(fill.node.object, fill.content);
+    }
+
+    private void undo() throws IllegalAccessException, StayLocal {
+        Node last = null;
+        for (int i = 0; i < writes.size(); i++) {
+            if (writes.get(i).node != last) (last = writes.get(i).node).restore();
+        }
+        refill(plain);
+        for (int pass = 0; pass < PASSES; pass++) refill(keyed);
+        if (keyed.isEmpty()) return;
+        for (Node node : graph.nodes) {
+            if (node.shape.kind == Shape.Kind.FIELDS) node.restore();
+        }
+    }
+
+    private static void refill(List<Fill> fills) throws StayLocal {
+        for (int i = fills.size() - 1; i >= 0; i--) {
+            Fill fill = fills.get(i);
+            if (fill.touched && !fill.isNew()) fill.node.shape.adapter.fill(fill.node.object, fill.node.content);
+        }
+    }
+}
