@@ -51,6 +51,10 @@ var commands = table{
 		[]string{"app.apk --format html -o offload.html"},
 	},
 	{
+		"serve", "INSTRUMENTED...", "Run an offloading app's planned methods for its phones", serveCommand,
+		[]string{"app-instrumented.apk --secret secret.key", "app-instrumented.apk --listen 0.0.0.0:7439 --runtime artrun --libraries build/host --time-limit 10s"},
+	},
+	{
 		"energy attribute", "INSTRUMENTED DIR...", "Charge a power log's energy, or time, to the lines of a trace", energyAttributeCommand,
 		[]string{"app-instrumented.apk recordings --power power.csv --source app/src --format html -o energy.html", "app-instrumented.apk recordings --measure time"},
 	},

@@ -1,0 +1,105 @@
+package serve
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/klauspost/compress/zip"
+
+	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/internal/offload/carried"
+	"github.com/dexwright/dexwright/internal/offload/runtimedex"
+)
+
+// A folder holds the files that workers read. Worker.java and WorkerLoader.java know their names.
+type folder string
+
+func (f folder) path(names ...string) string {
+	return filepath.Join(string(f), filepath.Join(names...))
+}
+
+// write makes a read-only file, since Android 14 loads no code from any other.
+func (f folder) write(data []byte, names ...string) error {
+	return os.WriteFile(f.path(names...), data, 0o400)
+}
+
+func (f folder) fill(app *apk.App, plan *carried.Plan, code []byte) error {
+	return errors.Join(f.write([]byte(plan.Text()), "plan"), f.write(code, "code.zip"), f.write(runtimedex.Worker, "worker.dex"),
+		os.Mkdir(f.path("lib"), 0o700), f.writeResources(app, remakes(plan, "resources")))
+}
+
+func remakes(plan *carried.Plan, what string) bool {
+	return slices.ContainsFunc(plan.Methods, func(m carried.Method) bool { return slices.Contains(m.Remade, what) })
+}
+
+// writeResources leaves out the dex files, from which a class path would take classes with probes.
+func (f folder) writeResources(app *apk.App, wanted bool) (err error) {
+	file, err := os.Create(f.path("resources.zip"))
+	if err != nil {
+		return err
+	}
+	archive := zip.NewWriter(file)
+	defer func() { err = errors.Join(err, archive.Close(), file.Close()) }()
+	done := map[string]bool{}
+	for _, part := range app.Parts() {
+		code := part.DexNames()
+		for _, name := range part.FileNames() {
+			// The plan is always taken, because ART opens no empty zip.
+			if done[name] || slices.Contains(code, name) || !wanted && name != carried.PlanFile {
+				continue
+			}
+			done[name] = true
+			data, err := part.ReadFile(name)
+			if err != nil {
+				return err
+			}
+			w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+			if err != nil {
+				return err
+			}
+			if _, err := w.Write(data); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// command returns the command line of a worker.
+func (f folder) command(program string, app *apk.App, memoryLimit int64) []string {
+	classPath := f.path("worker.dex")
+	// The system's class loader has a program's files, but on a phone not an app's.
+	if app.Kind() == apk.Zip {
+		classPath += ":" + f.path("resources.zip")
+	}
+	return []string{program, fmt.Sprintf("-Xmx%dk", memoryLimit>>10), "-cp", classPath,
+		"dexwright.runtime.offload.Worker", string(f), fmt.Sprint(memoryLimit)}
+}
+
+// leavesTraces reports whether code may have a finaliser, which runs after its call, or intern strings, which a later
+// call could detect. It looks for the names as a dex file stores them, and so errs towards yes.
+func leavesTraces(code []byte) (bool, error) {
+	archive, err := zip.NewReader(bytes.NewReader(code), int64(len(code)))
+	if err != nil {
+		return false, err
+	}
+	for _, file := range archive.File {
+		r, err := file.Open()
+		if err != nil {
+			return false, err
+		}
+		dex, err := io.ReadAll(io.LimitReader(r, 1<<30))
+		if err != nil {
+			return false, err
+		}
+		if bytes.Contains(dex, []byte("\x08finalize\x00")) || bytes.Contains(dex, []byte("\x06intern\x00")) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
