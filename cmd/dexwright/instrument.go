@@ -25,6 +25,7 @@ var modes = map[string]rewrite.Mode{
 type instrumentFlags struct {
 	options                    rewrite.Options
 	keys                       keyFlags
+	offload                    offloadFlags
 	mode, format               *string
 	output, test, testOutput   string
 	includeFiles, excludeFiles []string
@@ -45,6 +46,7 @@ func instrumentCommand(flags *pflag.FlagSet) func(context.Context, []string) err
 	flags.StringVar(&f.options.Mapping, "mapping", "", "match patterns against the original names in R8's or ProGuard's mapping `FILE`")
 	flags.StringVar(&f.test, "test", "", "also sign the test `APK`, with the same key")
 	flags.StringVar(&f.testOutput, "test-output", "", "write that to `FILE` (default: beside the output, with -signed in its name)")
+	f.offload.define(flags)
 	f.keys.define(flags)
 	f.format = choiceFlag(flags, "format", "the form of the summary", "text", "json")
 	flags.StringVar(&f.options.DumpAfter, "dump-after", "", "write each method's code to standard error after `PASS`: decode, or the mode")
@@ -76,6 +78,13 @@ func (f *instrumentFlags) run(ctx context.Context, args []string) error {
 	if f.options.Key, err = f.keys.load(app, test); err != nil {
 		return err
 	}
+	offloading, err := f.offload.prepare(ctx, app, args[0])
+	if err != nil {
+		return err
+	}
+	if offloading != nil {
+		f.options.Offload = offloading.Code
+	}
 	var result *rewrite.Result
 	instrument := func() (err error) {
 		result, err = rewrite.Run(ctx, app, f.output, f.options)
@@ -95,7 +104,7 @@ func (f *instrumentFlags) run(ctx context.Context, args []string) error {
 	if o := &f.options; o.Mode == rewrite.None && o.DumpAfter == "" && (len(o.Include)+len(o.Exclude) > 0 || o.AppOnly || o.Mapping != "") {
 		result.Warnings = append(result.Warnings, "--mode none adds no probes, so the patterns and the mapping are not used")
 	}
-	s := summarise(f, app, result)
+	s := summarise(f, app, result, offloading)
 	warn(s.Warnings...)
 	if *f.format == "json" {
 		return s.showJSON()
@@ -151,6 +160,9 @@ func (f *instrumentFlags) complete() error {
 	if o.DumpAfter != "" && o.DumpAfter != "decode" && (o.DumpAfter != *f.mode || o.Mode == rewrite.None) {
 		return usagef("there is no pass %q to dump after in mode %s", o.DumpAfter, *f.mode)
 	}
+	if err := f.offload.check(); err != nil {
+		return err
+	}
 	included, err := readPatterns(f.includeFiles)
 	if err != nil {
 		return err
@@ -182,7 +194,8 @@ func (f *instrumentFlags) chooseOutputs(args []string, app, test *apk.App) error
 		f.output = filepath.Join(filepath.Dir(first), stem(first)+"-instrumented"+app.Ext())
 	}
 	keys := f.keys.options
-	inputs := slices.Concat(args, f.includeFiles, f.excludeFiles, []string{f.test, f.options.Mapping, keys.Keystore, keys.KeyFile, keys.CertFile})
+	inputs := slices.Concat(args, f.includeFiles, f.excludeFiles, []string{f.test, f.options.Mapping, keys.Keystore, keys.KeyFile, keys.CertFile},
+		[]string{f.offload.plan, f.offload.secret, f.offload.device})
 	if test != nil {
 		if f.testOutput == "" {
 			f.testOutput = filepath.Join(filepath.Dir(filepath.Clean(f.output)), stem(f.test)+"-signed"+test.Ext())

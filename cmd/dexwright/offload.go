@@ -16,6 +16,7 @@ import (
 	"github.com/dexwright/dexwright/internal/glob"
 	"github.com/dexwright/dexwright/internal/offload"
 	"github.com/dexwright/dexwright/internal/offload/extract"
+	"github.com/dexwright/dexwright/internal/offload/planfile"
 	"github.com/dexwright/dexwright/internal/offload/write"
 	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/words"
@@ -29,7 +30,7 @@ var offloadFormats = map[string]func(io.Writer, *write.Report) error{
 // An offloadJob is the command line of offload.
 type offloadJob struct {
 	format, output, extract, mapping string
-	patterns, recordings             []string
+	patterns, recordings, mainThread []string
 	top                              uint16
 	graph                            callgraph.Options
 	analysis                         offload.Options
@@ -41,7 +42,8 @@ func offloadCommand(flags *pflag.FlagSet) action {
 	var j offloadJob
 	format := choiceFlag(flags, "format", "the kind of report", "text", "json", "xml", "html")
 	flags.StringVarP(&j.output, "output", "o", "", "write to `FILE` in place of standard output")
-	flags.StringArrayVar(&j.patterns, "method", nil, "show and extract only the methods that match `GLOB`, such as com.x.A#f")
+	flags.StringArrayVar(&j.patterns, "method", nil, "show, choose and extract only the methods that match `GLOB`, such as com.x.A#f")
+	flags.StringArrayVar(&j.mainThread, "main-thread", nil, "let the methods that match `GLOB` be offloaded on the main thread too")
 	flags.StringVar(&j.extract, "extract", "", "write the code that those methods, or else all roots, need to the zip `FILE`")
 	flags.StringArrayVar(&j.analysis.Rules, "rules", nil, "add the rules for platform and libc calls in `FILE`")
 	flags.StringArrayVar(&j.recordings, "recording", nil, "rank by the work that an instrumented APP recorded in `DIR`")
@@ -60,6 +62,10 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return usageError{err}
 	}
+	mainThread, err := glob.Compile(j.mainThread)
+	if err != nil {
+		return usageError{err}
+	}
 	if _, err := glob.Compile(j.graph.Entries); err != nil {
 		return usageError{err}
 	}
@@ -75,7 +81,7 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer app.Close()
-	options := write.Options{Title: filepath.Base(args[0]), Methods: methods, Top: int(j.top)}
+	options := write.Options{Title: filepath.Base(args[0]), Methods: methods, MainThread: mainThread, Top: int(j.top)}
 	if j.mapping != "" {
 		if options.Mapping, err = report.ReadMapping(j.mapping, app); err != nil {
 			return err
@@ -92,12 +98,16 @@ func (j *offloadJob) run(ctx context.Context, args []string) error {
 		return err
 	}
 	warn(graph.Warnings...)
+	options.Analysis = planfile.Analysis{Entries: j.graph.Entries, ABI: j.graph.ABI, Rules: plan.RuleTexts}
 	r, err := write.NewReport(app, plan, options)
 	if err != nil {
 		return about(args[0], err)
 	}
 	for _, pattern := range methods.Unmatched() {
 		warn("no method matches --method " + pattern)
+	}
+	for _, pattern := range mainThread.Unmatched() {
+		warn("no chosen method matches --main-thread " + pattern)
 	}
 	if j.extract != "" {
 		err := j.writeZip(ctx, func(w io.Writer) (string, error) {
@@ -138,7 +148,7 @@ func (j *offloadJob) build(ctx context.Context, app *apk.App, o *write.Options) 
 	if err != nil {
 		return nil, err
 	}
-	j.inputs = append(j.inputs, recording.Files...)
+	j.inputs, o.Original = append(j.inputs, recording.Files...), recording.Original
 	if recording.Mode == profile.Coverage || recording.Mode == profile.Calls {
 		warn("these recordings count no instructions, so the work is estimated: instrument with --mode paths")
 	} else {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dexwright/dexwright/apk"
+	"github.com/dexwright/dexwright/internal/offload/pass"
 	"github.com/dexwright/dexwright/internal/words"
 	"github.com/dexwright/dexwright/rewrite"
 )
@@ -30,8 +31,9 @@ type summary struct {
 		Before int `json:"before"`
 		After  int `json:"after"`
 	} `json:"dex_bytes"`
-	Warnings []string `json:"warnings"`
-	Timings  []timing `json:"timings,omitempty"`
+	Offload  *offloadSummary `json:"offload,omitempty"`
+	Warnings []string        `json:"warnings"`
+	Timings  []timing        `json:"timings,omitempty"`
 }
 
 type skippedMethod struct {
@@ -44,7 +46,7 @@ type timing struct {
 	Seconds float64 `json:"seconds"`
 }
 
-func summarise(f *instrumentFlags, app *apk.App, r *rewrite.Result) *summary {
+func summarise(f *instrumentFlags, app *apk.App, r *rewrite.Result, offloading *pass.Result) *summary {
 	s := &summary{
 		Version: 1, Mode: *f.mode, Output: f.output, TestOutput: f.testOutput, Counters: r.Counters,
 		Skipped: []skippedMethod{}, Outgrown: append([]string{}, r.Outgrown...), Warnings: append([]string{}, r.Warnings...),
@@ -56,6 +58,9 @@ func summarise(f *instrumentFlags, app *apk.App, r *rewrite.Result) *summary {
 		s.Methods.Total, s.Methods.Probed, s.Methods.Excluded = r.Methods, r.Rewritten, r.Excluded
 	}
 	s.DexBytes.Before, s.DexBytes.After = r.DexBefore, r.DexAfter
+	if offloading != nil {
+		s.Offload, s.Warnings = summariseOffload(offloading), append(s.Warnings, offloading.Warnings...)
+	}
 	for _, skip := range r.Skipped {
 		s.Skipped = append(s.Skipped, skippedMethod(skip))
 	}
@@ -93,6 +98,9 @@ func (s *summary) showText() error {
 	}
 	for _, method := range s.Outgrown {
 		line("%s is now too large for Android to compile, and will be slow.", method)
+	}
+	if s.Offload != nil {
+		s.Offload.showText(line)
 	}
 	for _, t := range s.Timings {
 		line("%7.3f s  %s", t.Seconds, t.Step)

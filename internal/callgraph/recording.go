@@ -18,6 +18,8 @@ import (
 type Recording struct {
 	// Mode says what the counts are worth: with coverage each is 0 or 1, and with calls only Calls is set.
 	Mode profile.Mode
+	// Original is the [appcode.Headers] Identity of the app that was instrumented.
+	Original string
 	// Files names the recordings.
 	Files []string
 	// Counts has an entry for each of the app's methods, at its ID. That of a method without probes is zero.
@@ -41,7 +43,7 @@ func BuildRecorded(ctx context.Context, app *apk.App, recordings []string, o Opt
 	if err != nil {
 		return nil, nil, err
 	}
-	defs, err := originalClasses(app, p)
+	defs, original, err := originalClasses(app, p)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +61,7 @@ func BuildRecorded(ctx context.Context, app *apk.App, recordings []string, o Opt
 			ran, counted[m] = append(ran, m), probed
 		}
 	}
-	r := &Recording{Mode: p.Mode, Files: p.Recordings, Ran: len(ran), Missed: b.explainMisses(ran)}
+	r := &Recording{Mode: p.Mode, Original: original, Files: p.Recordings, Ran: len(ran), Missed: b.explainMisses(ran)}
 	if err := b.enterMissed(ctx, r.Missed); err != nil {
 		return nil, nil, err
 	}
@@ -90,27 +92,29 @@ func count(m *Method, code *dexfmt.Code, probed *profile.Method) Counts {
 	return c
 }
 
-// originalClasses returns the classes of an instrumented app without the runtime and the probes.
-func originalClasses(app *apk.App, p *profile.Profile) ([]*dexfmt.Class, error) {
+// originalClasses returns the classes of an instrumented app without the runtime and the probes, and the identity of
+// the original app, after which the probes' runtime is named.
+func originalClasses(app *apk.App, p *profile.Profile) (defs []*dexfmt.Class, identity string, err error) {
 	if err := p.ReadCode(app); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	restored := map[string]*dexfmt.Class{}
 	for _, m := range p.Methods {
 		class, _ := m.Definition()
 		if err := removeProbes(m); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		restored[m.Class] = class
 	}
-	var defs []*dexfmt.Class
 	offloads := false
-	err := appcode.EachClass(app, func(class *dexfmt.Class) error {
+	err = appcode.EachClass(app, func(class *dexfmt.Class) error {
 		name := class.Pool.Type(class.Type)
 		if restored[name] != nil {
 			class = restored[name]
 		}
-		if strings.HasPrefix(name, probemap.RuntimePackage) {
+		if build, probing := strings.CutPrefix(name, probemap.RuntimePackage+"b"); probing {
+			identity, _, _ = strings.Cut(build, "/")
+		} else if strings.HasPrefix(name, probemap.RuntimePackage) {
 			offloads = offloads || strings.HasPrefix(name, prologue.Package)
 		} else {
 			defs = append(defs, class)
@@ -120,7 +124,7 @@ func originalClasses(app *apk.App, p *profile.Profile) ([]*dexfmt.Class, error) 
 	for i := 0; i < len(defs) && offloads && err == nil; i++ {
 		err = removePrologues(defs[i])
 	}
-	return defs, err
+	return defs, identity, err
 }
 
 // removePrologues is for the methods without probes. The others have lost theirs along with those.

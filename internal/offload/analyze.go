@@ -15,11 +15,16 @@ import (
 type Options struct {
 	// Rules names files that extend and overrule the built-in rules. The last one counts most.
 	Rules []string
+	// RuleTexts is like Rules, with the content of each file.
+	RuleTexts []string
 }
 
 // Analyze gives a verdict on each of the app's methods. What is wrong with the rules is added to the graph's warnings.
 func Analyze(ctx context.Context, g *callgraph.Graph, o Options) (*Plan, error) {
 	set, err := rules.Load(o.Rules)
+	for i := 0; i < len(o.RuleTexts) && err == nil; i++ {
+		err = set.Add("the plan's rules", o.RuleTexts[i])
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +33,7 @@ func Analyze(ctx context.Context, g *callgraph.Graph, o Options) (*Plan, error) 
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Graph: g, Verdicts: make([]Verdict, len(results))}
+	plan := &Plan{Graph: g, RuleTexts: set.Texts(), Verdicts: make([]Verdict, len(results))}
 	for i, r := range results {
 		if plan.Verdicts[i].Calls = r.Calls; r.Reason != "" {
 			plan.Verdicts[i].Block = &Block{Next: r.Next, Cause: r.Cause, Reason: Reason(r.Reason)}

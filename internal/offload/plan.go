@@ -5,6 +5,8 @@ import "github.com/dexwright/dexwright/internal/callgraph"
 // A Plan says of each of an app's methods whether it can run on a server, and with what.
 type Plan struct {
 	Graph *callgraph.Graph
+	// RuleTexts has the user's rules that it was made with.
+	RuleTexts []string
 	// Verdicts has an entry for each of the app's methods, at its ID.
 	Verdicts []Verdict
 }

@@ -9,6 +9,7 @@
 package extract
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -29,26 +30,10 @@ import (
 // Write writes a zip with the dex files, native libraries and resources that the chosen methods need, under the names
 // that they have in an APK. It returns a line that says what is in it.
 func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method) (summary string, err error) {
-	if err := check(p, chosen); err != nil {
-		return "", err
-	}
-	n, err := findNeeds(p, filesOf(app), chosen)
-	if err != nil {
-		return "", err
-	}
-	images, err := encode(app, n)
-	if err != nil {
-		return "", err
-	}
 	archive := zip.NewWriter(w)
-	for i, image := range images {
-		name := "classes.dex"
-		if i > 0 {
-			name = fmt.Sprintf("classes%d.dex", i+1)
-		}
-		if err := add(archive, name, image.Data); err != nil {
-			return "", err
-		}
+	n, err := addCode(archive, app, p, chosen)
+	if err != nil {
+		return "", err
 	}
 	files, err := addFiles(archive, n)
 	if err != nil {
@@ -63,6 +48,36 @@ func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Metho
 		summary += ", and " + words.Count(files, "other file")
 	}
 	return summary, archive.Close()
+}
+
+// Code returns a zip with only the dex files.
+func Code(app *apk.App, p *offload.Plan, chosen []*callgraph.Method) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	if _, err := addCode(archive, app, p, chosen); err != nil {
+		return nil, err
+	}
+	err := archive.Close()
+	return out.Bytes(), err
+}
+
+func addCode(archive *zip.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method) (*needs, error) {
+	if err := check(p, chosen); err != nil {
+		return nil, err
+	}
+	n, err := findNeeds(p, filesOf(app), chosen)
+	if err != nil {
+		return nil, err
+	}
+	images, err := encode(app, n)
+	for i := 0; i < len(images) && err == nil; i++ {
+		name := "classes.dex"
+		if i > 0 {
+			name = fmt.Sprintf("classes%d.dex", i+1)
+		}
+		err = add(archive, name, images[i].Data)
+	}
+	return n, err
 }
 
 func check(p *offload.Plan, chosen []*callgraph.Method) error {

@@ -15,6 +15,7 @@ var builtIn embed.FS
 
 // A Set is the built-in rules and the user's.
 type Set struct {
+	texts []string
 	// layers has the last of the user's files first, and the built-in rules last.
 	layers []*layer
 }
@@ -56,7 +57,7 @@ func Load(files []string) (*Set, error) {
 	for _, file := range files {
 		text, err := textfile.Read(file)
 		if err == nil {
-			err = s.push().parse(file, text)
+			err = s.Add(file, text)
 		}
 		if err != nil {
 			return nil, err
@@ -64,6 +65,15 @@ func Load(files []string) (*Set, error) {
 	}
 	return s, nil
 }
+
+// Add puts the rules in a text over the others. Errors call it by the name.
+func (s *Set) Add(name, text string) error {
+	s.texts = append(s.texts, text)
+	return s.push().parse(name, text)
+}
+
+// Texts returns the user's rules, as they were added.
+func (s *Set) Texts() []string { return s.texts }
 
 func (s *Set) push() *layer {
 	l := &layer{exact: map[string][]*section{}, families: map[string][]*section{}}

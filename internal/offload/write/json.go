@@ -10,15 +10,21 @@ import (
 	"strconv"
 
 	"github.com/dexwright/dexwright/internal/callgraph"
+	"github.com/dexwright/dexwright/internal/offload/planfile"
 )
-
-// version is that of the JSON and the XML.
-const version = 1
 
 // WriteJSON writes one object, with a line for each root and each method.
 func WriteJSON(w io.Writer, r *Report) error {
 	out := bufio.NewWriterSize(w, 1<<16)
-	fmt.Fprintf(out, `{"version":%d,"package":%s,"fingerprint":%q,`+"\n"+`"roots":[`, version, appendQuoted(nil, r.plan.Graph.Package), r.fingerprint)
+	fmt.Fprintf(out, `{"version":%d,"package":%s,"fingerprint":%q,`, planfile.Version, appendQuoted(nil, r.plan.Graph.Package), r.fingerprint)
+	if r.options.Original != "" {
+		fmt.Fprintf(out, `"original":%s,`, appendQuoted(nil, r.options.Original))
+	}
+	if !r.options.Analysis.IsDefault() {
+		analysis, _ := json.Marshal(r.options.Analysis) // Any strings can be encoded.
+		fmt.Fprintf(out, `"analysis":%s,`, analysis)
+	}
+	fmt.Fprint(out, "\n"+`"roots":[`)
 	var line []byte
 	for i, root := range r.roots {
 		line = appendQuoted(append(startEntry(line, i), `{"method":`...), root.Method.Name)
@@ -62,6 +68,9 @@ func (r *Report) appendMethod(line []byte, m *callgraph.Method) []byte {
 	}
 	flag("offloadable", v.Block == nil)
 	flag("root", r.place[m.ID] > 0)
+	for _, mark := range r.marks(m) {
+		flag(mark, true)
+	}
 	flag("reachable", m.Reachable)
 	flag("library", r.library[m.Class])
 	if v.Block != nil {

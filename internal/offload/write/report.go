@@ -14,6 +14,7 @@ import (
 	"github.com/dexwright/dexwright/internal/glob"
 	"github.com/dexwright/dexwright/internal/mapping"
 	"github.com/dexwright/dexwright/internal/offload"
+	"github.com/dexwright/dexwright/internal/offload/planfile"
 	"github.com/dexwright/dexwright/internal/offload/rank"
 	"github.com/dexwright/dexwright/internal/offload/statepath"
 )
@@ -24,6 +25,11 @@ type Options struct {
 	Title string
 	// Methods narrows the report, unless it is empty.
 	Methods *glob.Set
+	// MainThread matches the chosen methods whose calls on the main thread may leave too. It may be nil.
+	MainThread *glob.Set
+	// Analysis and Original are those of a [planfile.Plan].
+	Analysis planfile.Analysis
+	Original string
 	// Mapping, which may be nil, gives the names that people are shown.
 	Mapping *mapping.Map
 	// Counts is nil without a recording.
@@ -43,6 +49,8 @@ type Report struct {
 	// place is each root's rank in the whole app, from 1, at its ID. Other methods have 0.
 	place   []int
 	library map[*callgraph.Class]bool
+	// mainThread has the chosen methods, and whether each may leave the main thread.
+	mainThread map[*callgraph.Method]bool
 	// paths is made when first needed.
 	paths func() *statepath.Resolver
 }
@@ -64,7 +72,7 @@ func NewReport(app *apk.App, p *offload.Plan, o Options) (*Report, error) {
 	for _, c := range p.Graph.Classes {
 		r.library[c] = libraries.MatchClass(o.Mapping.Class(c.Name)).All()
 		for _, m := range c.Methods {
-			if m.Def.Access&dexfmt.Abstract == 0 && r.matches(m) {
+			if m.Def.Access&dexfmt.Abstract == 0 && (o.Methods.Empty() || r.matches(o.Methods, m)) {
 				r.methods, shown[m.ID] = append(r.methods, m), true
 			}
 		}
@@ -77,12 +85,15 @@ func NewReport(app *apk.App, p *offload.Plan, o Options) (*Report, error) {
 			r.roots = append(r.roots, root{ranked, i + 1})
 		}
 	}
+	r.mainThread = map[*callgraph.Method]bool{}
+	for _, m := range r.Chosen() {
+		r.mainThread[m] = !o.MainThread.Empty() && r.matches(o.MainThread, m)
+	}
 	return r, nil
 }
 
-func (r *Report) matches(m *callgraph.Method) bool {
-	set := r.options.Methods
-	return set.Empty() || set.Match(statepath.Member(m.Name)) || set.Match(statepath.Member(r.original(m.Name)))
+func (r *Report) matches(set *glob.Set, m *callgraph.Method) bool {
+	return set.Match(statepath.Member(m.Name)) || set.Match(statepath.Member(r.original(m.Name)))
 }
 
 // Chosen returns the methods that the options name, or else the roots.
@@ -95,6 +106,17 @@ func (r *Report) Chosen() []*callgraph.Method {
 		chosen = append(chosen, root.Method)
 	}
 	return chosen
+}
+
+// marks returns what a plan says of a method for instrumenting. A root is chosen without a mark.
+func (r *Report) marks(m *callgraph.Method) (names []string) {
+	if !r.options.Methods.Empty() {
+		names = append(names, "chosen")
+	}
+	if r.mainThread[m] {
+		names = append(names, "main_thread")
+	}
+	return names
 }
 
 // callees returns, by name, the app's methods that an offloadable one calls.

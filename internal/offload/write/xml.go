@@ -11,6 +11,7 @@ import (
 
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/callgraph"
+	"github.com/dexwright/dexwright/internal/offload/planfile"
 	"github.com/dexwright/dexwright/internal/offload/statepath"
 )
 
@@ -18,7 +19,16 @@ import (
 func WriteXML(w io.Writer, r *Report) error {
 	x := &xmlWriter{out: bufio.NewWriterSize(w, 1<<16)}
 	fmt.Fprint(x.out, xml.Header)
-	x.element("package", []string{"name", r.plan.Graph.Package, "id", r.fingerprint, "version", strconv.Itoa(version)}, func() {
+	attributes := []string{"name", r.plan.Graph.Package, "id", r.fingerprint, "version", strconv.Itoa(planfile.Version)}
+	if r.options.Original != "" {
+		attributes = append(attributes, "original", r.options.Original)
+	}
+	x.element("package", attributes, func() {
+		if !r.options.Analysis.IsDefault() {
+			x.put(">\n  ")
+			x.empty = false
+			_ = xml.NewEncoder(x.out).EncodeElement(r.options.Analysis, xml.StartElement{Name: xml.Name{Local: "analysis"}}) // Flush reports an error.
+		}
 		for _, m := range r.methods {
 			if r.verdict(m).Block == nil {
 				r.writeMethod(x, m)
@@ -53,6 +63,9 @@ func (r *Report) writeMethod(x *xmlWriter, m *callgraph.Method) {
 	attributes := []string{"id", strconv.Itoa(m.ID), "class", javaType(class), "name", name + signature, "static", strconv.FormatBool(static)}
 	if place := r.place[m.ID]; place > 0 {
 		attributes = append(attributes, "rank", strconv.Itoa(place))
+	}
+	for _, mark := range r.marks(m) {
+		attributes = append(attributes, mark, "true")
 	}
 	x.element("method", attributes, func() {
 		for i, n := range tree.children[:arguments] {
