@@ -11,8 +11,9 @@ export LC_ALL=C
 work=$(mktemp -d); trap 'rm -rf "$work"' EXIT
 
 # Each dex has the classes that its first ones lead to, which javac finds on the class path.
+# Those that choose the storage folder are the probes' own.
 # Level 13 gives dex version 035, which every Android loads.
-compile() { CLASSPATH=$here/src artdex "$work/$1" "${@:2}" --min-sdk-version=13 --no-locals; }
+compile() { CLASSPATH=$here/src:$here/../src artdex "$work/$1" "${@:2}" --min-sdk-version=13 --no-locals; }
 first() { [ -f "$package/$1" ] && echo "$package/$1" || echo "$package/Plan.java"; }
 compile worker.dex "$(first Worker.java)" &
 compile client.dex "$(first Dispatch.java)" "$package/Built.java" || { wait; exit 1; }

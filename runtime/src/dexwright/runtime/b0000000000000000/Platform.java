@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds storage and the log without a Context, on a phone or on a bare runtime. */
-final class Platform {
+public final class Platform {
     private static final String EXTENSION = ".dwrec";
 
     private static File folder;
@@ -18,7 +18,7 @@ final class Platform {
     private Platform() {}
 
     /** Returns the folder that the user named, or null. */
-    static String chosenFolder() {
+    public static String chosenFolder() {
         return System.getProperty("dexwright.dir");
     }
 
@@ -37,7 +37,8 @@ final class Platform {
         }
     }
 
-    private static File findFolder(String chosen) throws IOException {
+    /** Returns the chosen folder, or else the app's own. The offloading runtime stores its files there too. */
+    public static File findFolder(String chosen) throws IOException {
         return chosen != null && chosen.length() > 0 ? Storage.demand(new File(chosen)) : Storage.folder();
     }
 
@@ -66,7 +67,7 @@ final class Platform {
     }
 
     /** Writes to Android's log, or else to standard error, past any stream that the app has put there. */
-    static void complain(String problem, Throwable failure) {
+    public static void complain(String problem, Throwable failure) {
         try {
             String message = problem + failure;
             try {

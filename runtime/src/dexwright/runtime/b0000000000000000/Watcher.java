@@ -67,32 +67,4 @@ final class Watcher extends RuntimeThread {
             }
         }
     }
-
-    /** Returns a thread that keeps the process alive, or null. */
-    private Thread appThread() {
-        final int triesOnAFullHeap = 50;
-        for (int tries = 0; tries < triesOnAFullHeap; tries++) {
-            try {
-                // One look can miss a thread whose parent starts it and ends meanwhile.
-                Thread found = firstAppThread();
-                return found != null ? found : firstAppThread();
-            } catch (OutOfMemoryError e) {
-                await(this, 10);
-            }
-        }
-        return null;
-    }
-
-    private static Thread firstAppThread() {
-        for (Thread thread : liveThreads()) {
-            if (thread != null && !thread.isDaemon() && thread.isAlive() && !waitsForUs(thread.getName())) {
-                return thread;
-            }
-        }
-        return null;
-    }
-
-    private static boolean waitsForUs(String name) {
-        return name.startsWith(PREFIX) || name.equals("Shutdown thread") || name.equals("DestroyJavaVM");
-    }
 }

@@ -1,7 +1,7 @@
 package dexwright.runtime.offload;
 
-/** One call of a planned method, from its prologue to its end. Only the calling thread uses it. */
-public final class Call {
+/** One call of a planned method, as its prologue sees it. Only the calling thread uses it. */
+public class Call {
     /** Non-null if the runtime wants the arguments: `this`, if there is one, and then the boxed parameters. */
     public Object[] args;
     /** After a remote run: the exception to throw, or else the result in the field for its type. */

@@ -1,45 +1,58 @@
 package dexwright.runtime.offload;
 
-/** What the prologue of a planned method calls. */
+/** What the prologue of a planned method calls. docs/remote-decisions.md has the rules. */
 public final class Dispatch {
-    private static Plan plan;
+    /** That of the last thread to need a look-up, which saves a busy thread the next one. */
+    private static Strand recent;
 
     private Dispatch() {}
 
-    private static synchronized Plan plan() {
-        if (plan == null) {
-            plan = Plan.parse(Built.plan());
-        }
-        return plan;
-    }
-
+    /** Returns null if the method is to run locally, with no further call to this class. */
     public static Call enter(int id) {
-        Planned method = plan().methods[id];
-        if (System.getProperty("dexwright.offload", plan().decide).equals("never")
-                || !method.mainThread && Thread.currentThread().getName().equals("main")) {
+        try {
+            Strand strand = recent;
+            if (strand == null || strand.thread != Thread.currentThread()) {
+                strand = Decider.get().strand();
+            }
+            Seat seat = strand.seats[id];
+            if (seat != null && seat.skips > 0) {
+                seat.skips--;
+                seat.counts[seat.why]++;
+                return null;
+            }
+            recent = strand;
+            return strand.enter(id);
+        } catch (Throwable noStackOrMemory) {
             return null;
         }
-        Call call = new Call(method);
-        int count = method.isStatic ? 0 : 1;
-        String name = method.name;
-        for (int i = name.indexOf('(') + 1; name.charAt(i) != ')'; i++) {
-            count += name.charAt(i) == '[' ? 0 : 1;
-            i = name.charAt(i) == 'L' ? name.indexOf(';', i) : i;
-        }
-        call.args = new Object[count];
-        return call;
     }
 
+    /** Reports whether the call ran on the server. Its changes are then applied, and it needs no {@link #leave}. */
     public static boolean attempt(Call call) {
+        Visit visit = (Visit) call;
+        visit.strand.closed = true;
         try {
-            Request request = Request.gather(call.method, Dispatch.class.getClassLoader(), call.args);
-            request.apply(Link.exchange(System.getProperty("dexwright.server", plan().server), null, Built.secret(), plan().build,
-                    call.method.id, request.bytes(), false, 30000).bytes, call);
-            return true;
-        } catch (Throwable local) {
-            return false;
+            visit.attempt();
+        } catch (Throwable noStackOrMemory) {
+            // Whatever failed after the reply was applied, the method must not run again.
         }
+        visit.args = null;
+        visit.strand.closed = visit.closes;
+        if (visit.applied) {
+            visit.seat.skips = 0;
+        }
+        return visit.applied;
     }
 
-    public static void leave(Call call) {}
+    /** Ends a local run. */
+    public static void leave(Call call) {
+        Visit visit = (Visit) call;
+        visit.seat.skips = 0;
+        visit.strand.closed = false;
+        try {
+            visit.leave();
+        } catch (Throwable noStackOrMemory) {
+            // This run goes unmeasured.
+        }
+    }
 }
