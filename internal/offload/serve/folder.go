@@ -37,7 +37,8 @@ func remakes(plan *carried.Plan, what string) bool {
 	return slices.ContainsFunc(plan.Methods, func(m carried.Method) bool { return slices.Contains(m.Remade, what) })
 }
 
-// writeResources leaves out the dex files, from which a class path would take classes with probes.
+// writeResources gives only a mark under "unsure/" for a split's files, which a phone may not have installed, and for dex
+// files, from which a class path would take classes with probes. There is always a mark, as ART opens no empty zip.
 func (f folder) writeResources(app *apk.App, wanted bool) (err error) {
 	file, err := os.Create(f.path("resources.zip"))
 	if err != nil {
@@ -46,18 +47,24 @@ func (f folder) writeResources(app *apk.App, wanted bool) (err error) {
 	archive := zip.NewWriter(file)
 	defer func() { err = errors.Join(err, archive.Close(), file.Close()) }()
 	done := map[string]bool{}
-	for _, part := range app.Parts() {
+	for i, part := range app.Parts() {
 		code := part.DexNames()
 		for _, name := range part.FileNames() {
-			// The plan is always taken, because ART opens no empty zip.
-			if done[name] || slices.Contains(code, name) || !wanted && name != carried.PlanFile {
+			var data []byte
+			switch {
+			case i > 0 || slices.Contains(code, name):
+				name = "unsure/" + name
+			case !wanted:
+				continue
+			default:
+				if data, err = part.ReadFile(name); err != nil {
+					return err
+				}
+			}
+			if done[name] {
 				continue
 			}
 			done[name] = true
-			data, err := part.ReadFile(name)
-			if err != nil {
-				return err
-			}
 			w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 			if err != nil {
 				return err

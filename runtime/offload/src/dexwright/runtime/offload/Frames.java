@@ -57,7 +57,7 @@ final class Frames {
         if (version != VERSION && status == OTHER_VERSION) throw new StayLocal("refused: another protocol version");
         byte[] tag = read(TAG);
         if (status == WRONG_SECRET && Arrays.equals(tag, new byte[TAG])) throw new StayLocal("refused: wrong secret");
-        System.arraycopy(nonce, 0, nonces, 0, NONCE);
+        ByteBuffer.wrap(nonces).put(nonce);
         greeting.get(nonces, NONCE, NONCE);
         check(tag, 'g', greeting.array(), NOTHING);
         if (status == OTHER_BUILD) throw new StayLocal("refused: another build");

@@ -39,8 +39,8 @@ public final class Worker {
 
     public static void main(String[] args) throws Exception {
         Worker worker = new Worker(new File(args[0]), Long.parseLong(args[1]));
-        List<Object> settings = settings();
         WorkerPipe pipe = new WorkerPipe();
+        List<Object> settings = settings();
         try {
             while (true) worker.serve(pipe, settings);
         } catch (OutOfMemoryError e) {
@@ -58,10 +58,11 @@ public final class Worker {
     private void serve(WorkerPipe pipe, List<Object> settings) throws IOException, InterruptedException {
         Job job = new Job(pipe.take());
         Thread thread = new Thread(calls, job, "call", STACK_BYTES);
+        long allowed = memory.growth() + memoryLimit;
         thread.start();
         do {
             thread.join(WATCH_MILLIS);
-            if (memory.growth() > memoryLimit) WorkerMemory.exceeded();
+            if (memory.growth() > allowed) WorkerMemory.exceeded();
         } while (thread.isAlive());
         boolean spent = job.loader == null || job.loader.askedForLibrary || calls.activeCount() > 0
                 || !settings.equals(settings()) || memory.growth() > memoryLimit / 4;
@@ -91,9 +92,9 @@ public final class Worker {
                 // A call's message may hold the app's data.
                 fail(WorkerPipe.FAILED, order.kind == WorkerPipe.CALL ? e.getClass().getName() : e.toString());
             }
-            if (order.kind == WorkerPipe.CALL && loader != null && loader.missingLibrary != null) {
-                fail(WorkerPipe.NO_LIBRARY, loader.missingLibrary);
-            }
+            if (order.kind != WorkerPipe.CALL || loader == null) return;
+            if (loader.unsureOfResource) fail(WorkerPipe.FAILED, "a resource may differ on the phone");
+            if (loader.missingLibrary != null) fail(WorkerPipe.NO_LIBRARY, loader.missingLibrary);
         }
 
         private byte[] call(Planned method) throws Throwable {

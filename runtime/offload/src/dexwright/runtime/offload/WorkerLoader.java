@@ -16,6 +16,8 @@ final class WorkerLoader extends PathClassLoader {
     volatile boolean askedForLibrary;
     /** The phone has it, so code that went on without it may have taken another course. */
     volatile String missingLibrary;
+    /** The call asked for a file that the server has not got as the phone has. */
+    volatile boolean unsureOfResource;
 
     /** The worker's own dex is on the path only where libraries are to be loaded, since opening it takes time. */
     WorkerLoader(File folder, ZipFile resources, boolean withLibraries) {
@@ -54,13 +56,17 @@ final class WorkerLoader extends PathClassLoader {
 
     @Override
     public InputStream getResourceAsStream(String name) {
-        InputStream platform = getParent().getResourceAsStream(name);
-        if (platform != null) return platform;
         ZipEntry entry = resources.getEntry(name);
         try {
-            return entry == null ? null : resources.getInputStream(entry);
+            // The platform's files come first, and are not the same on every system.
+            if (getParent().getResource(name) == null) {
+                if (entry != null) return resources.getInputStream(entry);
+                if (resources.getEntry("unsure/" + name) == null) return null;
+            }
         } catch (IOException e) {
-            throw new LinkageError("the server cannot read a resource", e);
+            // The phone can probably read its copy.
         }
+        unsureOfResource = true;
+        return null;
     }
 }

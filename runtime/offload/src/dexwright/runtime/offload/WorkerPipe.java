@@ -11,6 +11,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -35,7 +36,12 @@ final class WorkerPipe implements Runnable {
         in = new DataInputStream(new BufferedInputStream(new FileInputStream(Os.dup(FileDescriptor.in))));
         out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(Os.dup(FileDescriptor.out))));
         FileDescriptor nowhere = Os.open("/dev/null", OsConstants.O_RDWR, 0);
+        // On some versions these are copies of the descriptors 0 to 2.
+        for (FileDescriptor java : new FileDescriptor[] {FileDescriptor.in, FileDescriptor.out, FileDescriptor.err}) Os.close(java);
         for (int standard = 0; standard <= 2; standard++) Os.dup2(nowhere, standard);
+        System.setIn(new FileInputStream(nowhere));
+        System.setOut(new PrintStream(new FileOutputStream(nowhere)));
+        System.setErr(System.out);
         Thread reader = new Thread(this, "orders");
         reader.setDaemon(true);
         reader.start();
