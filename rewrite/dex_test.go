@@ -62,7 +62,7 @@ func TestEachContainerGetsOneRuntime(t *testing.T) {
 
 func TestBaseWithoutCodeIsRefused(t *testing.T) {
 	app := fixture.App{Splits: []fixture.Module{{Name: "feature", Dex: [][]byte{buildDex(t, 35, nil, "LF;")}}}}
-	if _, _, err := try(t, app.Folder(t), Options{}); err == nil || !strings.Contains(err.Error(), "would not load the counters") {
+	if _, _, err := try(t, app.Folder(t), Options{}); err == nil || !strings.Contains(err.Error(), "would not load the runtime") {
 		t.Errorf("got %v", err)
 	}
 	if _, _, err := try(t, fixture.App{}.APK(t), Options{}); err == nil || !strings.Contains(err.Error(), "no bytecode") {

@@ -112,12 +112,12 @@ func originalClasses(app *apk.App, p *profile.Profile) (defs []*dexfmt.Class, id
 		if restored[name] != nil {
 			class = restored[name]
 		}
-		if build, probing := strings.CutPrefix(name, probemap.RuntimePackage+"b"); probing {
-			identity, _, _ = strings.Cut(build, "/")
-		} else if strings.HasPrefix(name, probemap.RuntimePackage) {
-			offloads = offloads || strings.HasPrefix(name, prologue.Package)
-		} else {
+		if !strings.HasPrefix(name, probemap.RuntimePackage) {
 			defs = append(defs, class)
+		} else if own, found := strings.CutSuffix(name, "/Recorder;"); strings.HasPrefix(name, prologue.Package) {
+			offloads = true
+		} else if found {
+			identity = strings.TrimPrefix(own, probemap.RuntimePackage+"b")
 		}
 		return nil
 	})

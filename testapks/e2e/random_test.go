@@ -40,6 +40,9 @@ func TestRandomMethods(t *testing.T) {
 				t.Fatalf("%v\n%.2000s", err, &original.stderr)
 			}
 			checkProgram(t, testapks.Program{Path: dex, Expected: original.stdout.String(), Stable: true}, everyForm...)
+			if seed == 0 || testapks.Everything() {
+				checkPrologues(t, testapks.Program{Path: dex, Expected: original.stdout.String(), Stable: true}, standIn(t))
+			}
 			var outs []string
 			for _, options := range everyForm {
 				out, _ := instrument(t, dex, options)

@@ -85,11 +85,11 @@ func nameIndex(ids chunk, spare uint32) (index uint32, idMap []byte) {
 	}
 	for i := 0; i < len(old); i += 4 {
 		if le.Uint32(old[i:]) == nameID {
-			return uint32(i / 4), newChunk(chunkResourceMap, 8, old)
+			return uint32(i / 4), wrapChunk(chunkResourceMap, 8, old)
 		}
 	}
 	padded := append(slices.Clone(old), make([]byte, int(spare)*4-len(old))...)
-	return spare, newChunk(chunkResourceMap, 8, le.AppendUint32(padded, nameID))
+	return spare, wrapChunk(chunkResourceMap, 8, le.AppendUint32(padded, nameID))
 }
 
 const nodeHeaderLen = 16
@@ -100,7 +100,7 @@ func permissionNodes(line, name, namespace uint32) []byte {
 	tag, permission := namespace+1, namespace+2
 	end := uint32s(line, noIndex, noIndex, tag)
 	start := slices.Concat(end, uint32s(attributesAt|attributeLen<<16, 1, 0), uint32s(namespace, name, permission, valueLen|stringType<<24, permission))
-	return append(newChunk(chunkStartElement, nodeHeaderLen, start), newChunk(chunkEndElement, nodeHeaderLen, end)...)
+	return append(wrapChunk(chunkStartElement, nodeHeaderLen, start), wrapChunk(chunkEndElement, nodeHeaderLen, end)...)
 }
 
 func uint32s(values ...uint32) (b []byte) {
@@ -110,8 +110,8 @@ func uint32s(values ...uint32) (b []byte) {
 	return b
 }
 
-// newChunk takes all that follows the size.
-func newChunk(kind, header uint32, rest []byte) []byte {
+// wrapChunk takes all that follows the size.
+func wrapChunk(kind, header uint32, rest []byte) []byte {
 	return append(uint32s(kind|header<<16, uint32(8+len(rest))), rest...)
 }
 
@@ -138,5 +138,5 @@ func appendStrings(c chunk, added ...string) (grown []byte, first uint32, err er
 	}
 	pad()
 	header := uint32s(uint32(len(offsets)/4), 0, le.Uint32(c.data[16:])&utf8Flag, uint32(headerLen+len(offsets)), 0)
-	return newChunk(chunkStrings, headerLen, slices.Concat(header, offsets, text)), uint32(len(old.offsets) / 4), nil
+	return wrapChunk(chunkStrings, headerLen, slices.Concat(header, offsets, text)), uint32(len(old.offsets) / 4), nil
 }

@@ -41,6 +41,13 @@ func (j *judge) plan(m *callgraph.Method) (planned carried.Method, awaited []*ca
 			planned.Native, planned.Libraries = true, append(planned.Libraries, native.Library)
 		}
 	}
+	if m.Def.Units() == 0 {
+		return planned, nil, errors.New("it is native or abstract, and so has no code to take a prologue: call it from a Java method, and choose that")
+	}
+	// No id takes more room than this one.
+	if err := j.try(m, len(j.Verdicts)); err != nil {
+		return planned, nil, err
+	}
 	for _, init := range awaited {
 		if err := j.try(init, prologue.Watched); err != nil {
 			return planned, nil, fmt.Errorf("it may start %s, which cannot be watched: %w", init.Name, err)
@@ -65,13 +72,8 @@ func (j *judge) check(m *callgraph.Method) error {
 		return errors.New("it is a class initialiser")
 	case name == "<init>":
 		return errors.New("it is a constructor, whose object cannot leave before it is made")
-	case m.Def.Access&dexfmt.Native != 0:
-		return errors.New("it is native, and so has no code to take a prologue: call it from a Java method, and choose that")
-	case m.Def.Units() == 0:
-		return errors.New("it has no code")
 	}
-	// No id takes more room than this one.
-	return j.try(m, len(j.Verdicts))
+	return nil
 }
 
 // try gives a copy of a method its prologue.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func Prepare(ctx context.Context, app *apk.App, chosen *planfile.Plan, o Options
 		return nil, err
 	}
 	if headers.Fingerprint != chosen.Fingerprint && headers.Identity != chosen.Original {
-		return nil, fmt.Errorf("the plan is that of another build: run dexwright offload on this app, and instrument the original")
+		return nil, errors.New("the plan is that of another build: run dexwright offload on this app, and instrument the original")
 	}
 	graph, err := callgraph.Build(ctx, app, callgraph.Options{Entries: chosen.Analysis.Entries, ABI: chosen.Analysis.ABI})
 	if err != nil {

@@ -62,6 +62,9 @@ func Read(path string) (*Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", path, err, cure)
 	}
+	if len(plan.Methods) == 0 {
+		return nil, fmt.Errorf("%s: it has no root, and chooses no other method: name some with dexwright offload --method", path)
+	}
 	return plan, nil
 }
 
@@ -95,9 +98,6 @@ func read(in *bufio.Reader) (*Plan, error) {
 var pathShape = regexp.MustCompile(`^(this|arg\d+|L[^;\pC]+;->[^:\pC]+:\[*([ZBCSIJFD]|L[^;\pC]+;))(\[\]|\.[^.\[*\pC]+)*(\.\*)?$`)
 
 func (p *Plan) check() error {
-	if len(p.Methods) == 0 {
-		return errors.New("it chooses no method")
-	}
 	for _, m := range p.Methods {
 		for _, path := range slices.Concat(m.Reads, m.Writes) {
 			if !pathShape.MatchString(path) {

@@ -2,7 +2,6 @@ package planfile
 
 import (
 	"encoding/xml"
-	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -41,7 +40,7 @@ func readXML(in io.Reader) (*Plan, int, error) {
 	decoder := xml.NewDecoder(in)
 	// The text is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
-	if err := decoder.Decode(&file); errors.As(err, new(xml.UnmarshalError)) {
+	if err := decoder.Decode(&file); err != nil && file.XMLName.Local == "" {
 		return nil, 0, errNoPlan
 	} else if err != nil {
 		return nil, file.Version, err
