@@ -64,6 +64,8 @@ for source in internal/report/coverage/testdata/cases/*.java; do checked[$source
 checked[testapks/bench/soot/SootGraph.java]=yes
 
 check_on_android -Xlint:-classfile -cp "$robolectric/*:$libraries" testapks/offloading/src/*/*.java
+check_on_android testapks/remote/src/*/*.java
+check_on_android -sourcepath runtime/offload/src:runtime/src internal/offload/serve/testdata/*.java
 
 # Gradle compiles these with the same warnings, when the tests run.
 for source in gradle/**/*.java; do checked[$source]=yes; done

@@ -90,7 +90,9 @@ func (c *client) frame(kind, flags byte, id uint64, length, inflated int, body [
 	return slices.Concat(fields, c.tag("q", fields), body, c.tag("Q", fields, body))
 }
 
-func (c *client) request(body string) []byte { return c.frame(1, 0, 0, len(body), len(body), []byte(body)) }
+func (c *client) request(body string) []byte {
+	return c.frame(1, 0, 0, len(body), len(body), []byte(body))
+}
 
 // reply returns a result as it is, and a refusal after an exclamation mark.
 func (c *client) reply() string {

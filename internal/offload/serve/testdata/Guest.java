@@ -64,8 +64,9 @@ public class Guest {
         public void run() {}
     }
 
-    /** It loads no library, like an app that does so elsewhere. */
+    /** It loads no library unless told to, like an app that does so elsewhere. */
     public static String withNative(String order) {
+        if (order.equals("load")) System.loadLibrary("guest");
         misbehave(order.equals("hoard") ? 1 : order.equals("crash") ? 2 : 0);
         return "call " + count();
     }
