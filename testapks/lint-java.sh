@@ -44,6 +44,7 @@ aapt2 link -o "$work/sample.apk" --java "$work/generated" --manifest testapks/sa
 	-I /usr/share/android-framework-res/framework-res.apk "$work"/*.flat
 check_on_android testapks/sample/**/*.java "$work"/generated/**/*.java
 
+check_on_android testapks/e2e/testdata/prologue/*.java
 check_on_android testapks/shrunk/**/*.java testapks/workloads/jacoco/Offline.java
 check_on_android -Xlint:-serial testapks/art/run/{HostProvider,smoke/Smoke}.java
 
@@ -60,8 +61,9 @@ for source in internal/report/coverage/testdata/jacoco/*.java; do check -cp "$li
 # These call Kotlin code, so only the build.sh beside them can compile them.
 for source in internal/report/coverage/testdata/cases/*.java; do checked[$source]=yes; done
 
-# This needs Soot, which only the benchmark fetches; setup.sh compiles it with the same warnings.
+# setup.sh compiles these with the same warnings, as it fetches their libraries.
 checked[testapks/bench/soot/SootGraph.java]=yes
+checked[testapks/sdk/Lacking.java]=yes
 
 check_on_android -Xlint:-classfile -cp "$robolectric/*:$libraries" testapks/offloading/src/*/*.java
 check_on_android testapks/remote/src/*/*.java

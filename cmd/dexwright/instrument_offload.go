@@ -57,10 +57,11 @@ func (f *offloadFlags) prepare(ctx context.Context, app *apk.App, appName string
 	if err != nil {
 		return nil, err
 	}
-	o, notice := pass.Options{Server: f.server, Decide: *f.decide}, ""
+	o := pass.Options{Server: f.server, Decide: *f.decide}
 	if o.Device, err = figures.Read(f.device); err != nil {
 		return nil, err
 	}
+	var notice string
 	if o.Secret, notice, err = carried.Secret(f.secret); err != nil {
 		return nil, err
 	}

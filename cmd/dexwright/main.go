@@ -20,7 +20,8 @@ import (
 var commands = table{
 	{
 		"instrument", "APP...", "Add probes to an app, and sign it", instrumentCommand,
-		[]string{"app.apk --mode coverage --test app-androidTest.apk", "app.apk --include 'com.x.*' --ks release.jks --ks-pass env:PASSWORD -o probed.apk"},
+		[]string{"app.apk --mode coverage --test app-androidTest.apk", "app.apk --include 'com.x.*' --ks release.jks --ks-pass env:PASSWORD -o probed.apk",
+			"app.apk --offload plan.json --secret secret"},
 	},
 	{
 		"run", "INSTRUMENTED", "Install an instrumented app, exercise it, and collect its recordings", runCommand,

@@ -2,6 +2,7 @@ package callgraph
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"github.com/dexwright/dexwright/apk"
@@ -44,7 +45,7 @@ func Build(ctx context.Context, app *apk.App, o Options) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(app.Parts()[0].FileNames(), probemap.FileName) {
+	if slices.ContainsFunc(app.Parts()[0].FileNames(), func(name string) bool { return path.Dir(name) == path.Dir(probemap.FileName) }) {
 		b.Warnings = append(b.Warnings, "the app is instrumented, so its probes count as its code: give --recording, or the original app")
 	}
 	return b.finish(ctx)

@@ -46,7 +46,7 @@ func Add(b *emit.Builder, g *cfg.Graph, id int, dst *dexfmt.Code) error {
 	if id == Watched {
 		return w.watch(dst)
 	}
-	return w.dispatch(id, dst)
+	return w.dispatch(id)
 }
 
 type writer struct {
@@ -69,7 +69,7 @@ func (w *writer) watch(dst *dexfmt.Code) error {
 }
 
 // dispatch leaves the old registers where they are, and keeps the arguments above them until the call stays local.
-func (w *writer) dispatch(id int, dst *dexfmt.Code) error {
+func (w *writer) dispatch(id int) error {
 	code := w.g.Code
 	depths, balanced := w.g.LockDepths()
 	if !balanced {

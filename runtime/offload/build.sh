@@ -14,8 +14,7 @@ work=$(mktemp -d); trap 'rm -rf "$work"' EXIT
 # Those that choose the storage folder are the probes' own.
 # Level 13 gives dex version 035, which every Android loads.
 compile() { CLASSPATH=$here/src:$here/../src artdex "$work/$1" "${@:2}" --min-sdk-version=13 --no-locals; }
-first() { [ -f "$package/$1" ] && echo "$package/$1" || echo "$package/Plan.java"; }
-compile worker.dex "$(first Worker.java)" &
-compile client.dex "$(first Dispatch.java)" "$package/Built.java" || { wait; exit 1; }
+compile worker.dex "$package/Worker.java" &
+compile client.dex "$package"/{Dispatch,Built,Initialisers}.java || { wait; exit 1; }
 wait $!
 mv "$work/client.dex" "$work/worker.dex" "$out"

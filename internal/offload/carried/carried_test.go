@@ -69,7 +69,8 @@ func TestDefaultSecretIsMadeOnce(t *testing.T) {
 	if err != nil || len(first) < 32 || !bytes.Equal(first, again) || !strings.Contains(notice, home) {
 		t.Fatalf("%q, then %q: %s, %v", first, again, notice, err)
 	}
-	if info, err := os.Stat(notice[strings.Index(notice, home):]); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+	_, file, _ := strings.Cut(notice, home)
+	if info, err := os.Stat(home + file); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the file: %v, %v", info, err)
 	}
 }

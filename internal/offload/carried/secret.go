@@ -29,7 +29,7 @@ func Secret(file string) (secret []byte, notice string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	if secret, err = io.ReadAll(io.LimitReader(f, longestSecret+1)); err != nil {
 		return nil, "", err
 	}

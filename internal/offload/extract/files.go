@@ -52,7 +52,7 @@ func addFiles(archive *zip.Writer, n *needs) (int, error) {
 
 func isLibrary(name, abi string) bool { return path.Dir(name) == "lib/"+abi }
 
-// isResource reports whether a file is not code, a map of probes or part of a signature.
+// isResource reports whether a file is not code, added by instrumenting or part of a signature.
 func isResource(name string) bool {
 	switch dir, ext := path.Dir(name), path.Ext(name); dir {
 	case ".":
@@ -60,7 +60,7 @@ func isResource(name string) bool {
 	case "META-INF":
 		return !slices.Contains([]string{".MF", ".SF", ".RSA", ".DSA", ".EC"}, strings.ToUpper(ext))
 	default:
-		return name != probemap.FileName && (!strings.HasPrefix(name, "lib/") || ext != ".so")
+		return dir != path.Dir(probemap.FileName) && (!strings.HasPrefix(name, "lib/") || ext != ".so")
 	}
 }
 

@@ -57,7 +57,7 @@ func Read(path string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	plan, err := read(bufio.NewReader(textfile.UTF8(bufio.NewReader(f))))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", path, err, cure)
