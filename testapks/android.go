@@ -13,3 +13,9 @@ func Robolectric(t testing.TB) string {
 	t.Helper()
 	return cachedPath(t, "robolectric")
 }
+
+// OldestSDK returns the folder that holds the signatures of Android 5's public API, and their reader.
+func OldestSDK(t testing.TB) string {
+	t.Helper()
+	return cachedPath(t, "sdk")
+}

@@ -38,6 +38,8 @@ check_program() {
 }
 
 check_on_android runtime/**/*.java
+# These take the place of some of those.
+check_on_android -sourcepath runtime/offload/src:runtime/src internal/offload/decisions/testdata/fakes/*.java
 
 aapt2 compile -o "$work" testapks/sample/res/*/*.xml
 aapt2 link -o "$work/sample.apk" --java "$work/generated" --manifest testapks/sample/AndroidManifest.xml \

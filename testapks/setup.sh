@@ -244,7 +244,16 @@ build_robolectric() {
 	for aar in "$1"/*.aar; do (cd "$1" && jar xf "$aar" classes.jar && mv classes.jar "${aar%.aar}.jar" && rm "$aar"); done
 }
 build_android() { "$here/android/build.sh" "$cache/robolectric" "$1"; }
+build_sdk() {
+	local artifact
+	for artifact in net.sf.androidscents.signature:android-api-level-21:5.0.1_r2:signature org.codehaus.mojo:animal-sniffer:1.23 org.ow2.asm:asm:9.4; do
+		(cd "$1" && mvn -B -q dependency:copy -Dartifact=$artifact -DoutputDirectory="$1" >&2)
+	done
+	mv "$1"/*.signature "$1/android.signature"
+	javac -Xlint:all,-path,-classfile -Werror -cp "$1/*" -d "$1" "$here/sdk/Lacking.java"
+}
 setup_android() {
+	rebuild sdk sdk/Lacking.java
 	rebuild robolectric android/pom.xml
 	rebuild android android/{build.sh,app,framework,tests}
 }

@@ -96,7 +96,8 @@ final class RecordingFile {
     void putText(String text) throws IOException {
         byte[] bytes = text.substring(0, Math.min(text.length(), LONGEST_TEXT)).getBytes("UTF-8");
         putNumber(bytes.length);
-        System.arraycopy(bytes, 0, frame, used, bytes.length);
+        // Without the cast, this would link to a hidden overload.
+        System.arraycopy((Object) bytes, 0, frame, used, bytes.length);
         used += bytes.length;
     }
 
