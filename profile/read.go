@@ -7,13 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/internal/probemap"
+	"github.com/dexwright/dexwright/internal/recordings"
 )
-
-const recordingExt = ".dwrec"
 
 // Read adds up the recordings that an instrumented app made. Each path is a recording, or a folder that is searched
 // for them. A recording of another build is an error, and so is finding none.
@@ -29,8 +27,11 @@ func Read(app *apk.App, paths ...string) (*Profile, error) {
 		return nil, err
 	}
 	p := newProfile(probes)
-	if p.Recordings, err = findRecordings(paths); err != nil {
+	if p.Recordings, err = recordings.Find(paths, recordings.Probes); err != nil {
 		return nil, err
+	}
+	if len(p.Recordings) == 0 {
+		return nil, recordings.None(paths, recordings.Probes)
 	}
 	all, tests, named := totals{}, map[string]totals{}, map[string]string{}
 	for _, path := range p.Recordings {
@@ -64,47 +65,4 @@ func Read(app *apk.App, paths ...string) (*Profile, error) {
 		return nil, err
 	}
 	return p, nil
-}
-
-// findRecordings returns each file once, however many of the paths lead to it.
-func findRecordings(paths []string) ([]string, error) {
-	var files []string
-	seen := map[string]bool{}
-	add := func(path string) error {
-		real, err := filepath.EvalSymlinks(path)
-		if err == nil {
-			real, err = filepath.Abs(real)
-		}
-		if err == nil && !seen[real] {
-			files, seen[real] = append(files, path), true
-		}
-		return err
-	}
-	for _, root := range paths {
-		info, err := os.Stat(root)
-		if err != nil {
-			return nil, err
-		}
-		if !info.IsDir() {
-			err = add(root)
-		} else {
-			err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-				if err != nil {
-					return fmt.Errorf("%s: %w", root, err)
-				}
-				// macOS leaves a hidden companion beside each file that it copies to a foreign disk.
-				if entry.IsDir() || !strings.HasSuffix(name, recordingExt) || strings.HasPrefix(entry.Name(), ".") {
-					return nil
-				}
-				return add(filepath.Join(root, name))
-			})
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("no %s file in %s: run the instrumented app, and copy its recordings there", recordingExt, strings.Join(paths, ", "))
-	}
-	return files, nil
 }

@@ -11,6 +11,7 @@ final class Decider {
     final Profile[] profiles = new Profile[plan.methods.length];
     final Ledger ledger = new Ledger(plan.methods.length);
     final Store store = new Store(plan.build);
+    final Saver saver = new Saver(this);
     volatile boolean profilesChanged;
 
     private final ThreadLocal<Strand> strands = new ThreadLocal<Strand>();
@@ -29,7 +30,7 @@ final class Decider {
             synchronized (Decider.class) {
                 if (only == null) {
                     Decider decider = new Decider();
-                    Saver.watch(decider);
+                    decider.saver.watch();
                     only = decider;
                 }
             }

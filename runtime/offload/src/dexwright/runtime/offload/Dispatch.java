@@ -1,9 +1,12 @@
 package dexwright.runtime.offload;
 
+import dexwright.runtime.b0000000000000000.Platform;
+
 /** What the prologue of a planned method calls. docs/remote-decisions.md has the rules. */
 public final class Dispatch {
     /** That of the last thread to need a look-up, which saves a busy thread the next one. */
     private static Strand recent;
+    private static boolean broken;
 
     private Dispatch() {}
 
@@ -12,6 +15,9 @@ public final class Dispatch {
         try {
             Strand strand = recent;
             if (strand == null || strand.thread != Thread.currentThread()) {
+                if (broken) {
+                    return null;
+                }
                 strand = Decider.get().strand();
             }
             Seat seat = strand.seats[id];
@@ -22,7 +28,13 @@ public final class Dispatch {
             }
             recent = strand;
             return strand.enter(id);
-        } catch (Throwable noStackOrMemory) {
+        } catch (VirtualMachineError noStackOrMemory) {
+            return null;
+        } catch (Throwable defect) {
+            if (!broken) {
+                broken = true;
+                Platform.complain("offloading cannot start, so every call stays local: ", defect);
+            }
             return null;
         }
     }

@@ -4,6 +4,8 @@ import java.net.InetAddress;
 
 /** One way to send a call, and what the phone would spend on it. */
 final class Offer {
+    /** Fewer bytes fit in one packet anyway. */
+    static final int WORTH_PACKING = 1024;
     /** Inflating a byte takes about this share of the time of deflating one. */
     private static final double UNPACKING = 0.25;
 
@@ -27,7 +29,7 @@ final class Offer {
                 best.objection = objection;
                 continue;
             }
-            for (int way = 0; way < 2; way++) {
+            for (int way = 0; way < (request + reply > WORTH_PACKING ? 2 : 1); way++) {
                 boolean packed = way == 1;
                 double up, down;
                 synchronized (profile) {

@@ -150,7 +150,7 @@ final class Profile {
         int length = Math.min(request.length, PACKING_TRIAL_BYTES);
         byte[] out = new byte[4096];
         double began = Clock.cpuSeconds();
-        Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+        Deflater deflater = new Deflater();
         long packed = 0;
         try {
             deflater.setInput(request, (request.length - length) / 2, length);

@@ -16,27 +16,31 @@ final class Saver extends RuntimeThread {
     /** Tells this process's file from others, and from copies of itself. */
     private final String process = System.currentTimeMillis() + "-" + android.system.Os.getpid();
     private final Object lock = new Object();
+    private volatile boolean unstarted;
     private File file;
     private String saved = "";
     private long saves;
     private boolean complained;
 
-    private Saver(Decider decider) {
+    Saver(Decider decider) {
         super("offload");
         this.decider = decider;
     }
 
-    static void watch(Decider decider) {
-        final Saver saver = new Saver(decider);
-        saver.start();
+    void watch() {
+        try {
+            start();
+        } catch (InternalError | OutOfMemoryError noThread) {
+            unstarted = true;
+        }
         try {
             Runtime.getRuntime().addShutdownHook(new RuntimeThread("offload-exit") {
                 @Override
                 public void run() {
-                    saver.save();
+                    save();
                 }
             });
-        } catch (IllegalStateException | SecurityException exiting) {
+        } catch (RuntimeException | VirtualMachineError exiting) {
             // What the saver has written by the end must do.
         }
     }
@@ -48,6 +52,13 @@ final class Saver extends RuntimeThread {
             save();
         }
         save();
+    }
+
+    /** Does the saver's work if it could not start, as on a bare runtime once main has returned. */
+    void standIn(Strand strand) {
+        if (unstarted && !strand.isMain) {
+            save();
+        }
     }
 
     void save() {

@@ -41,6 +41,7 @@ final class Strand {
         if (mode.equals(Decider.NEVER)) {
             seat.skip(seat.isCalmAfter(Seat.PATIENCE) ? Seat.WINDOW : 0, Seat.NEVER);
             seat.counts[Seat.NEVER]++;
+            decider.saver.standIn(this);
             return null;
         }
         if (seat.windowCpu >= 0) {

@@ -8,8 +8,6 @@ final class Visit extends Call {
     /** These reasons are the link's, and so hold for every method. */
     private static final List<String> UNREACHABLE =
             java.util.Arrays.asList("no server", "time-out", "connection lost", "bad reply", "server busy", "bad server address", "TLS failed");
-    /** A shorter request fits in one packet anyway. */
-    private static final int WORTH_PACKING = 1024;
     private static final double PATIENCE_SECONDS = 5, UNKNOWN_PATIENCE_SECONDS = 60;
 
     final Strand strand;
@@ -44,6 +42,7 @@ final class Visit extends Call {
         run.sizes = profile.sizes().of(args);
         String reason = forced || profile.hasBeenCostly ? decide() : null;
         if (applied) {
+            decider.saver.standIn(strand);
             return;
         }
         // With no costly run so far, the reason depends on how this one turns out.
@@ -132,7 +131,7 @@ final class Visit extends Call {
         run.request = bytes.length;
         run.marshalSeconds = Clock.cpuSeconds() - beganCpu;
         Sample local = Profile.mean(evidence, run.request);
-        if (local == null && bytes.length > WORTH_PACKING) {
+        if (local == null && bytes.length > Offer.WORTH_PACKING) {
             profile.tryPacking(bytes);
         }
         if (forced && local == null) {
@@ -217,6 +216,7 @@ final class Visit extends Call {
         if (uncredited == strand.uncredited && profile.hasBeenCostly) {
             keep(cheap);
         }
+        decider.saver.standIn(strand);
     }
 
     private int patience() {
