@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/dexwright/dexwright/internal/report"
 	"github.com/dexwright/dexwright/internal/report/coverage"
-	"github.com/dexwright/dexwright/internal/report/html"
 	"github.com/dexwright/dexwright/internal/report/perfetto"
 	"github.com/dexwright/dexwright/internal/report/pprof"
 	"github.com/dexwright/dexwright/profile"
@@ -24,6 +24,8 @@ type reportFormat struct {
 	name  string
 	write func(io.Writer, *coverage.Report, report.Options) error
 	diff  func(w io.Writer, before *report.Baseline, after *coverage.Report, o report.Options) error
+	// offload writes the report of an app that offloads and has no probes, if the format can.
+	offload func(io.Writer, report.Options) error
 	// lines says that the format lists every line with its coverage.
 	lines bool
 	// binary says that the format is not for a terminal.
@@ -33,12 +35,12 @@ type reportFormat struct {
 }
 
 var reportFormats = []reportFormat{
-	{name: "text", write: report.Text, diff: report.DiffText},
-	{name: "json", write: report.JSON, diff: report.DiffJSON},
+	{name: "text", write: report.Text, diff: report.DiffText, offload: report.OffloadText},
+	{name: "json", write: report.JSON, diff: report.DiffJSON, offload: report.OffloadJSON},
 	{name: "lcov", write: report.LCOV, lines: true},
 	{name: "jacoco", write: report.JaCoCo, lines: true},
 	{name: "cobertura", write: report.Cobertura, lines: true},
-	{name: "html", write: func(w io.Writer, r *coverage.Report, o report.Options) error { return html.Write(w, r, o.Title) }, code: true},
+	{name: "html", write: report.HTML, offload: report.OffloadHTML, code: true},
 	{name: "pprof", write: func(w io.Writer, r *coverage.Report, o report.Options) error { return pprof.Write(w, r, o.Title) }, binary: true},
 	{name: "perfetto", write: func(w io.Writer, r *coverage.Report, _ report.Options) error { return perfetto.Write(w, r) }, binary: true},
 }
@@ -110,7 +112,16 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 	if j.after.Sources, err = coverage.FindSources(j.sources); err != nil {
 		return err
 	}
+	options := report.Options{Title: filepath.Base(j.after.App), Top: int(j.top)}
+	if options.Offload, err = report.LoadOffload(j.after); err != nil {
+		return about(j.after.App, err)
+	}
 	var inputs []string
+	if offload := options.Offload; offload != nil {
+		if inputs = slices.Clone(offload.Files); offload.Alone {
+			return j.offloadAlone(ctx, options, inputs)
+		}
+	}
 	load := func(in report.Input) (*coverage.Report, error) {
 		in.Untimed = j.format.lines || j.format.code || j.before.Recordings != nil
 		r, err := report.Load(in)
@@ -122,6 +133,9 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 		}
 		if !j.format.code {
 			r.Profile.ForgetCode()
+		}
+		if options.Offload != nil && slices.Equal(in.Recordings, j.after.Recordings) {
+			r.Warnings = append(r.Warnings, options.Offload.Warnings...)
 		}
 		warn(slices.Concat(r.Profile.Warnings, r.Warnings)...)
 		inputs = append(append(inputs, in.App, cmp.Or(in.Mapping, in.App)), r.Profile.Recordings...)
@@ -147,7 +161,6 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 	if j.format.lines || j.format.code || j.gate.IsSet() || r.Profile.Mode == profile.Coverage {
 		warn(report.CoverageWarnings(r)...)
 	}
-	options := report.Options{Title: filepath.Base(j.after.App), Top: int(j.top)}
 	write := func(w io.Writer) error {
 		if baseline != nil {
 			return j.format.diff(w, baseline, r, options)
@@ -158,4 +171,14 @@ func (j *reportJob) run(ctx context.Context) (err error) {
 		return err
 	}
 	return j.gate.Check(r)
+}
+
+// offloadAlone reports on an app that has decisions, but no counts.
+func (j *reportJob) offloadAlone(ctx context.Context, options report.Options, inputs []string) error {
+	if j.format.offload == nil || j.gate.IsSet() || j.before.Recordings != nil {
+		return fmt.Errorf("%s: the app has no probes, so only its decisions can be shown, as text, json or html: for more, instrument it in another --mode", j.after.App)
+	}
+	warn(options.Offload.Warnings...)
+	inputs = append(inputs, j.after.App, cmp.Or(j.after.Mapping, j.after.App))
+	return deliver(ctx, j.output, inputs, func(w io.Writer) error { return j.format.offload(w, options) })
 }

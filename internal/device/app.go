@@ -9,6 +9,7 @@ import (
 	"github.com/dexwright/dexwright/apk"
 	"github.com/dexwright/dexwright/dexfmt"
 	"github.com/dexwright/dexwright/internal/appcode"
+	"github.com/dexwright/dexwright/internal/offload/carried"
 	"github.com/dexwright/dexwright/internal/probemap"
 )
 
@@ -25,6 +26,8 @@ type app struct {
 	bases int
 	// probes is the probe map, if it has one.
 	probes []byte
+	// offload is its plan, if it offloads.
+	offload *carried.Plan
 }
 
 func readApp(path string) (*app, error) {
@@ -49,8 +52,14 @@ func readApp(path string) (*app, error) {
 	if a.probes, err = base.ReadFile(probemap.FileName); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	if a.offload, err = carried.Read(opened); err != nil && !errors.Is(err, carried.ErrNone) {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	return a, nil
 }
+
+// records reports whether the app writes anything to collect.
+func (a *app) records() bool { return a.probes != nil || a.offload != nil }
 
 // findClasses sets to true those of the descriptors in found that the app defines.
 func (a *app) findClasses(found map[string]bool) error {

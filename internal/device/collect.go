@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/dexwright/dexwright/internal/atomicfile"
+	"github.com/dexwright/dexwright/internal/offload/decisions"
 	"github.com/dexwright/dexwright/internal/parallel"
 	"github.com/dexwright/dexwright/internal/probemap"
+	"github.com/dexwright/dexwright/internal/recordings"
 	"github.com/dexwright/dexwright/internal/words"
 )
 
@@ -54,7 +56,7 @@ func (s *session) warn(format string, args ...any) { s.note("warning: "+format, 
 // begin checks what it can before it turns to the device.
 func begin(ctx context.Context, a *app, o Options, probesOptional bool) (s *session, err error) {
 	s = &session{Options: o, app: a}
-	if a.probes != nil || !probesOptional {
+	if a.probes != nil || !probesOptional && a.offload == nil {
 		if s.build, s.mode, err = a.build(); err != nil {
 			return nil, err
 		}
@@ -65,7 +67,7 @@ func begin(ctx context.Context, a *app, o Options, probesOptional bool) (s *sess
 	if s.device, err = connect(ctx, o.ADB, o.Serial); err != nil {
 		return nil, err
 	}
-	if s.user != 0 && !a.Debuggable && a.probes != nil {
+	if s.user != 0 && !a.Debuggable && a.records() {
 		s.warn("user %d is in the foreground, and adb reaches its recordings only in a debuggable app; switch with adb shell am switch-user 0", s.user)
 	}
 	return s, nil
@@ -100,14 +102,15 @@ func (s *session) checkOutput() error {
 	}
 	own := 0
 	for _, entry := range entries {
-		if !recordingName.MatchString(entry.Name()) || s.app.probes == nil {
+		if !recordingName.MatchString(entry.Name()) || !s.app.records() {
 			continue
 		}
 		file, err := os.Open(filepath.Join(s.Output, entry.Name()))
 		if err != nil {
 			return err
 		}
-		_, err = io.Copy(&buildFilter{out: io.Discard, build: s.build}, io.LimitReader(file, int64(headSize)))
+		filter := s.filter(io.Discard, entry.Name())
+		_, err = io.Copy(filter, io.LimitReader(file, int64(filter.headSize)))
 		_ = file.Close() // It was only read.
 		if errors.Is(err, errForeign) {
 			return fmt.Errorf("%s: holds recordings of another build, such as %s; delete them, or give -o another folder", s.Output, entry.Name())
@@ -191,7 +194,7 @@ func (s *session) fetch(ctx context.Context, f remoteFile) error {
 	// atomicfile may reword an error, and the caller tells these apart.
 	var failure error
 	err := atomicfile.Write(ctx, filepath.Join(s.Output, f.name), nil, func(w io.Writer) error {
-		filter := &buildFilter{out: w, build: s.build}
+		filter := s.filter(w, f.name)
 		status, err := s.stream(ctx, filter, f.as+quote("cat", f.path())+" 2>/dev/null")
 		switch {
 		case err != nil:
@@ -255,20 +258,35 @@ var (
 
 // A buildFilter passes on a recording of one build, and fails early on any other.
 type buildFilter struct {
-	out     io.Writer
-	build   probemap.BuildID
-	head    []byte
-	matched bool
+	out      io.Writer
+	headSize int
+	isOurs   func(head []byte) bool
+	head     []byte
+	matched  bool
+}
+
+// filter returns the filter for a file of either kind.
+func (s *session) filter(out io.Writer, name string) *buildFilter {
+	if filepath.Ext(name) != recordings.Decisions {
+		return &buildFilter{out: out, headSize: headSize, isOurs: func(head []byte) bool {
+			return s.app.probes != nil && bytes.HasPrefix(head, []byte(recordingMagic)) && bytes.HasPrefix(head[buildOffset:], s.build[:])
+		}}
+	}
+	if s.app.offload == nil {
+		return &buildFilter{headSize: 1, isOurs: func([]byte) bool { return false }}
+	}
+	ours := []byte(decisions.Head(s.app.offload))
+	return &buildFilter{out: out, headSize: len(ours), isOurs: func(head []byte) bool { return bytes.HasPrefix(head, ours) }}
 }
 
 func (f *buildFilter) Write(p []byte) (int, error) {
 	if f.matched {
 		return f.out.Write(p)
 	}
-	if f.head = append(f.head, p...); len(f.head) < headSize {
+	if f.head = append(f.head, p...); len(f.head) < f.headSize {
 		return len(p), nil
 	}
-	if !bytes.HasPrefix(f.head, []byte(recordingMagic)) || !bytes.HasPrefix(f.head[buildOffset:], f.build[:]) {
+	if !f.isOurs(f.head) {
 		return 0, errForeign
 	}
 	f.matched = true

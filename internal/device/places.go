@@ -26,7 +26,7 @@ type remoteFile struct {
 func (f remoteFile) path() string { return f.dir + "/" + f.name }
 
 // recordingName is stricter than a file system, since the name is used on this machine too.
-var recordingName = regexp.MustCompile(`^\d[\w-]*\.dwrec$`)
+var recordingName = regexp.MustCompile(`^\d[\w-]*\.(dwrec|dwoff)$`)
 
 // scratch is the shell's own folder for the app. Clearing or uninstalling the app leaves it alone.
 func (s *session) scratch() string { return "/data/local/tmp/dexwright/" + s.app.Package }
@@ -47,7 +47,7 @@ func (s *session) written() []place {
 
 // listScript prints a path a line. It avoids ls, whose output varies with the version and the terminal.
 func (p place) listScript() string {
-	return p.as + quote("sh", "-c", `for f in `+quote(p.dir)+`/*.dwrec; do [ ! -f "$f" ] || echo "$f"; done`)
+	return p.as + quote("sh", "-c", `for f in `+quote(p.dir)+`/*.dwrec `+quote(p.dir)+`/*.dwoff; do [ ! -f "$f" ] || echo "$f"; done`)
 }
 
 // keepScript copies the app's recordings to where they outlast its data, and fails if one cannot be copied.
@@ -55,7 +55,7 @@ func (s *session) keepScript() string {
 	kept := quote(s.kept().dir)
 	script := "mkdir -p " + kept + " || exit"
 	for _, p := range s.written() {
-		script += fmt.Sprintf("\n"+`for f in $(%s 2>/dev/null); do case $f in *.dwrec) %scat "$f" >%s/"${f##*/}" || exit;; esac; done`, p.listScript(), p.as, kept)
+		script += fmt.Sprintf("\n"+`for f in $(%s 2>/dev/null); do case $f in *.dwrec|*.dwoff) %scat "$f" >%s/"${f##*/}" || exit;; esac; done`, p.listScript(), p.as, kept)
 	}
 	return script
 }

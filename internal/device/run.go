@@ -106,7 +106,7 @@ func Run(ctx context.Context, o Options, plan Plan) (c Collected, err error) {
 		c.Samples, err = sampler.finish(ctx)
 		also(err)
 	}
-	if a.probes != nil {
+	if a.records() {
 		c.Recordings, err = r.collect(ctx, earlier)
 		also(err)
 	}

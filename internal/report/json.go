@@ -95,7 +95,7 @@ var (
 )
 
 // JSON writes every probed method with all its counts, one method a line. docs/report.md lists the fields.
-func JSON(w io.Writer, r *coverage.Report, _ Options) error {
+func JSON(w io.Writer, r *coverage.Report, o Options) error {
 	p := r.Profile
 	var totals map[string]jsonCounter
 	if NeedsCounts(r) == nil {
@@ -110,9 +110,10 @@ func JSON(w io.Writer, r *coverage.Report, _ Options) error {
 		Dropped    uint64                 `json:"dropped"`
 		Tests      []string               `json:"tests"`
 		Coverage   map[string]jsonCounter `json:"coverage,omitempty"`
+		*jsonOffload
 	}{
 		jsonVersion, p.Atomic, len(p.Recordings), append([]string{}, slices.Concat(p.Warnings, r.Warnings)...),
-		p.Mode.String(), dropped(p), append([]string{}, r.Tests...), totals,
+		p.Mode.String(), dropped(p), append([]string{}, r.Tests...), totals, o.Offload.json(),
 	})
 	if err != nil {
 		return err

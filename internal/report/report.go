@@ -22,6 +22,8 @@ type Options struct {
 	Title string
 	// Top is the length of each list in a text report, or 0 for no limit.
 	Top int
+	// Offload has the decisions of an app that offloads, and is nil for any other.
+	Offload *Offload
 }
 
 // An Input names the files of one run.

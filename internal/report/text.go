@@ -43,6 +43,10 @@ func Text(w io.Writer, r *coverage.Report, o Options) error {
 	default:
 		writePaths(out, r, o)
 	}
+	if o.Offload != nil {
+		fmt.Fprintln(out)
+		o.Offload.writeText(out, o)
+	}
 	return out.Flush()
 }
 

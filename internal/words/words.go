@@ -2,6 +2,7 @@
 package words
 
 import (
+	"math"
 	"fmt"
 	"strconv"
 	"strings"
@@ -39,4 +40,20 @@ func Printable(text string) string {
 		text = text[size:]
 	}
 	return b.String()
+}
+
+// Measure gives a value three digits and a prefix.
+func Measure(value float64, symbol string) string {
+	if math.Abs(value) < 1e-14 { // an error of rounding
+		return "0 " + symbol
+	}
+	prefixes := []string{"", "m", "u", "n", "p"}
+	for len(prefixes) > 1 && math.Abs(value) < 0.9995 {
+		value, prefixes = value*1000, prefixes[1:]
+	}
+	decimals := 0
+	for limit := 99.95; decimals < 2 && math.Abs(value) < limit; limit /= 10 {
+		decimals++
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64) + " " + prefixes[0] + symbol
 }

@@ -51,7 +51,7 @@ func (v *View) Text(w io.Writer) error {
 		if o.Method != nil {
 			where = lineName(v.place(instruction{o.Method, o.Index})) + " on " + v.thread(o)
 		}
-		return []string{v.spell(o.Excess.Value), v.interval(o.Excess), fmt.Sprintf("%.4f s", o.Start), spell(o.Seconds, "s"), where}
+		return []string{v.spell(o.Excess.Value), v.interval(o.Excess), fmt.Sprintf("%.4f s", o.Start), words.Measure(o.Seconds, "s"), where}
 	})
 	for _, advice := range v.Advice {
 		fmt.Fprintf(out, "\nAdvice: %s\n", words.Printable(advice))

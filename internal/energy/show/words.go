@@ -26,23 +26,7 @@ func (v *View) symbol() string {
 	return "s"
 }
 
-func (v *View) spell(value float64) string { return spell(value, v.symbol()) }
-
-// spell gives a value three digits and a prefix.
-func spell(value float64, symbol string) string {
-	if math.Abs(value) < 1e-14 { // an error of rounding
-		return "0 " + symbol
-	}
-	prefixes := []string{"", "m", "u", "n", "p"}
-	for len(prefixes) > 1 && math.Abs(value) < 0.9995 {
-		value, prefixes = value*1000, prefixes[1:]
-	}
-	decimals := 0
-	for limit := 99.95; decimals < 2 && math.Abs(value) < limit; limit /= 10 {
-		decimals++
-	}
-	return strconv.FormatFloat(value, 'f', decimals, 64) + " " + prefixes[0] + symbol
-}
+func (v *View) spell(value float64) string { return words.Measure(value, v.symbol()) }
 
 func (v *View) interval(e attribute.Estimate) string {
 	if math.IsInf(e.High, 1) {
@@ -96,7 +80,7 @@ func (v *View) totals() []total {
 	}
 	all := []total{{"instructions", "instructions", t.Instructions, false}, {"api", "API calls", t.API, false}}
 	if v.Unit == attribute.Joules {
-		all = append(all, total{"tails", "tails after API calls", t.Tails, false}, total{"idle", "idle, at " + spell(v.IdleWatts.Value, "W"), t.Idle, false})
+		all = append(all, total{"tails", "tails after API calls", t.Tails, false}, total{"idle", "idle, at " + words.Measure(v.IdleWatts.Value, "W"), t.Idle, false})
 	} else {
 		all = append(all, exact("waiting", "waiting", t.Waiting))
 	}
@@ -111,8 +95,8 @@ func (v *View) summary() []string {
 	lines := []string{fmt.Sprintf("Time, not energy: threads spent %s in probed methods.", v.spell(v.Totals.Measured))}
 	rows := words.Count(f.Rows, "path")
 	if v.Unit == attribute.Joules {
-		lines[0] = fmt.Sprintf("Energy: the log has %s in %s (%s).", v.spell(v.Totals.Measured), spell(f.Seconds, "s"), v.log)
-		rows = words.Count(f.Rows, "window") + " of about " + spell(f.WindowSeconds, "s")
+		lines[0] = fmt.Sprintf("Energy: the log has %s in %s (%s).", v.spell(v.Totals.Measured), words.Measure(f.Seconds, "s"), v.log)
+		rows = words.Count(f.Rows, "window") + " of about " + words.Measure(f.WindowSeconds, "s")
 	}
 	if v.Alignment != nil {
 		lines = append(lines, describe(v.Alignment))
@@ -136,10 +120,10 @@ func describe(a *align.Alignment) string {
 	case math.IsInf(a.Margin, 1):
 		text += ", unconfirmed"
 	case a.Margin > 0:
-		text += ", to within " + spell(a.Margin, "s")
+		text += ", to within " + words.Measure(a.Margin, "s")
 	}
 	if a.Refined {
-		text += ", after a correction of " + spell(a.Shift, "s")
+		text += ", after a correction of " + words.Measure(a.Shift, "s")
 	}
 	if math.Abs(a.Drift) >= 0.5e-6 {
 		text += fmt.Sprintf(". Drift %+.0f ppm", a.Drift*1e6)

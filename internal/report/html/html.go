@@ -23,14 +23,18 @@ import (
 var assets embed.FS
 
 // scripts share one scope, and run in this order.
-var scripts = []string{"data.js", "table.js", "curve.js", "costs.js", "listing.js", "layout.js", "graph.js", "method.js", "pages.js"}
+var scripts = []string{"data.js", "table.js", "curve.js", "costs.js", "offload.js", "listing.js", "layout.js", "graph.js", "method.js", "pages.js"}
 
 // Write writes the page of a report, whose profile's code has been read. The title is usually the app's name.
-func Write(w io.Writer, r *coverage.Report, title string) error {
+func Write(w io.Writer, r *coverage.Report, title string) error { return WriteWith(w, r, title, nil) }
+
+// WriteWith is [Write] for an app that may offload.
+func WriteWith(w io.Writer, r *coverage.Report, title string, offload *Offload) error {
 	if r.Profile.Mode == profile.Calls {
 		return errors.New("an app in mode calls records no lines: use --format pprof or perfetto, or instrument it in another mode")
 	}
 	s := newSite(r, title, &Costs{})
+	s.index.Offload = offload
 	page, lines := s.page(), s.index.Counters
 	page.Summary = fmt.Sprintf("%s of %s ran.", words.Number(lines[0]), words.Count(lines[1], "line"))
 	page.Legend = `<i class="key covered"></i>covered <i class="key partial"></i>partly covered <i class="key missed"></i>missed`

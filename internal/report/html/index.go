@@ -44,6 +44,7 @@ type index struct {
 	Packages []packageRow `json:"packages,omitempty"`
 	Hottest  []methodRow  `json:"hottest,omitempty"`
 	Costs    *Costs       `json:"costs,omitempty"`
+	Offload  *Offload     `json:"offload,omitempty"`
 }
 
 type packageRow struct {

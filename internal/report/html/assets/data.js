@@ -7,7 +7,7 @@
  * @typedef {Measured & {name: string, file: string, chunk: number, package: Package, number: number}} Class
  * @typedef {Measured & {key: string, name: string, line: number, calls: number, class: number, running?: number[][]}} Method
  * @typedef {Measured & {title: string, summary: string, counted: boolean, warnings?: string[], tests?: string[],
- *   packages?: Package[], hottest?: Method[], costs?: Costs}} Index
+ *   packages?: Package[], hottest?: Method[], costs?: Costs, offload?: Offload}} Index
  * @typedef {{number: number, count: number, heat: number, cost?: Cost, missed?: number, branches?: number[][],
  *   tests?: number[]}} Line
  * @typedef {{text?: string[], lines?: Line[], classes: Record<string, (Code|null)[]>}} SourceFile

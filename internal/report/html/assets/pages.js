@@ -30,9 +30,12 @@ const overviewPage = () => ({
   content: [
     report.warnings && el("details", { class: "panel warnings", open: report.warnings.length <= 3 },
       el("summary", {}, counted(report.warnings.length, "warning")), el("ul", {}, report.warnings.map((text) => el("li", {}, text)))),
-    report.costs ? costOverview(report.costs)
-      : [tiles(report, 4), report.hottest && section("Hottest methods", methodTable(report.hottest, ownerName, 5))],
-    section("Packages", packageTable(report.packages ?? [])),
+    report.offload && offloadSection(report.offload),
+    !report.offload?.alone && [
+      report.costs ? costOverview(report.costs)
+        : [tiles(report, 4), report.hottest && section("Hottest methods", methodTable(report.hottest, ownerName, 5))],
+      section("Packages", packageTable(report.packages ?? [])),
+    ],
   ],
 });
 
@@ -144,6 +147,7 @@ const missingPage = (kind, name) => ({ title: "Not found", trail: [], content: e
  * @returns {Page|Promise<Page>}
  */
 function pageFor(route) {
+  if (report.offload?.alone) return overviewPage();
   if (route.search?.trim()) return searchPage(route.search);
   if ("class" in route) {
     const cls = classByName.get(route.class);
