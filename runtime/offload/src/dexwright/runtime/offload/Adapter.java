@@ -12,6 +12,7 @@ abstract class Adapter {
             Sequences.register(ALL);
             Tables.register(ALL);
             Values.register(ALL);
+            Views.register(ALL);
         }
     }
 

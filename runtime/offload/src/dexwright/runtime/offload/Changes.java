@@ -29,12 +29,15 @@ final class Changes {
     private static final int PASSES = 4;
 
     private final Graph graph;
+    /** The objects from this number on are out of any other thread's reach. */
+    private final int firstNew;
     private final List<Write> writes = new ArrayList<>();
     /** Those that run none of the app's code, and those that may. */
     private final List<Fill> plain = new ArrayList<>(), keyed = new ArrayList<>();
 
-    Changes(Graph graph) {
+    Changes(Graph graph, int firstNew) {
         this.graph = graph;
+        this.firstNew = firstNew;
     }
 
     void setField(Node node, int field, long bits, Object ref) {
@@ -68,14 +71,14 @@ final class Changes {
     /** Makes all the changes, or throws with none made. */
     void commit() throws ReflectiveOperationException, StayLocal {
         for (Fill fill : plain) {
-            if (!(fill.isNew() ? perform(fill, fill.node.object) : perform(fill, rehearsal(fill)))) throw inexact(fill);
+            if (!(fill.isNew() ? perform(fill, fill.node.object) : perform(fill, rehearsal(fill)))) throw inexact(fill.node.shape);
         }
         reserveStack(64);
         boolean done = false;
         try {
             write();
             for (Fill fill : plain) {
-                if (!fill.isNew() && !perform(fill, fill.node.object)) throw inexact(fill);
+                if (!fill.isNew() && !perform(fill, fill.node.object)) throw inexact(fill.node.shape);
             }
             if (!keyed.isEmpty()) fillKeyed();
             done = true;
@@ -89,15 +92,15 @@ final class Changes {
         return frames == 0 ? 0 : 1 + reserveStack(frames - 1);
     }
 
-    private static StayLocal inexact(Fill fill) {
-        return new StayLocal("cannot rebuild a " + fill.node.shape.type.getName() + " exactly");
+    static StayLocal inexact(Shape shape) {
+        return new StayLocal("cannot rebuild a " + shape.type.getName() + " exactly");
     }
 
     /** Returns an object like the one to be filled, to try on: not all can be undone, such as a table's growth. */
     private static Object rehearsal(Fill fill) throws StayLocal {
         Shape shape = fill.node.shape;
         Object copy = shape.adapter.make(shape.type, fill.node.content);
-        // With other keys than before, only the table's own numbers matter.
+        // The app's keys may not be fit to hash just now, and only the table's own numbers matter.
         if (!shape.adapter.callsApp(fill.node.content)) shape.adapter.fill(copy, fill.node.content);
         return copy;
     }
@@ -120,7 +123,7 @@ final class Changes {
     private void fillKeyed() throws ReflectiveOperationException, StayLocal {
         List<Node> expected = new ArrayList<>();
         for (Node node : graph.nodes) {
-            if (node.constant >= 0 || node.shape.kind != Shape.Kind.FIELDS) continue;
+            if (node.constant >= 0 || node.shape.kind != Shape.Kind.FIELDS || node.id < firstNew && node.sent == null) continue;
             Node copy = new Node(node.id, node.shape, node.object);
             graph.open(copy);
             // Of an older object, the fields that were not sent may be another thread's.
@@ -142,7 +145,7 @@ final class Changes {
             }
             if (failed == null) break;
         }
-        if (failed != null) throw inexact(failed);
+        if (failed != null) throw inexact(failed.node.shape);
         // A comparator may count its calls, and a key may cache its hash.
         for (Node node : expected) node.restore();
     }
@@ -158,10 +161,7 @@ final class Changes {
         }
         refill(plain);
         for (int pass = 0; pass < PASSES; pass++) refill(keyed);
-        if (keyed.isEmpty()) return;
-        for (Node node : graph.nodes) {
-            if (node.shape.kind == Shape.Kind.FIELDS) node.restore();
-        }
+        if (!keyed.isEmpty()) graph.restoreFields();
     }
 
     private static void refill(List<Fill> fills) throws StayLocal {

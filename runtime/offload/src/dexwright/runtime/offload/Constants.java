@@ -2,6 +2,7 @@ package dexwright.runtime.offload;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -16,12 +17,18 @@ import java.util.zip.CRC32;
 
 /** The objects that each side has for itself: some of the platform's, and all under remade statics. Both number them alike. */
 final class Constants {
-    private static final Object[] PLATFORM = {
+    private static final List<Object> PLATFORM = new ArrayList<>(Arrays.<Object>asList(
         Collections.EMPTY_LIST, Collections.EMPTY_SET, Collections.EMPTY_MAP, Collections.reverseOrder(), String.CASE_INSENSITIVE_ORDER,
-        BigInteger.ZERO, BigInteger.ONE, BigInteger.TEN, BigDecimal.ZERO, BigDecimal.ONE, BigDecimal.TEN,
         ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN, Locale.ROOT, Locale.US, Locale.ENGLISH,
         Charset.forName("UTF-8"), Charset.forName("ISO-8859-1"), Charset.forName("US-ASCII"),
-    };
+        MathContext.UNLIMITED, MathContext.DECIMAL32, MathContext.DECIMAL64, MathContext.DECIMAL128));
+
+    static {
+        // The numbers that valueOf may cache, with ZERO, ONE and TEN.
+        for (int n = -16; n <= 16; n++) PLATFORM.add(BigInteger.valueOf(n));
+        for (int n = 0; n <= 10; n++) PLATFORM.add(BigDecimal.valueOf(n));
+        for (int scale = 1; scale <= 15; scale++) PLATFORM.add(BigDecimal.valueOf(0, scale));
+    }
 
     final List<Object> objects = new ArrayList<>();
     /** Sums up the remade objects. If the sides differ, something changed them unseen, or their initialiser is still running. */

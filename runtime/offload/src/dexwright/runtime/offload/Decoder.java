@@ -17,6 +17,8 @@ final class Decoder {
         Thrown thrown;
     }
 
+    private static final int PASSES = 6;
+
     final Changes changes;
     private final Input in;
     private final Graph graph;
@@ -35,7 +37,7 @@ final class Decoder {
         this.graph = graph;
         this.onServer = onServer;
         first = graph.nodes.size();
-        changes = new Changes(graph);
+        changes = new Changes(graph, onServer ? 0 : first);
     }
 
     void readObjects() throws ReflectiveOperationException, IOException, StayLocal {
@@ -111,7 +113,7 @@ final class Decoder {
     private void object(String name) throws ReflectiveOperationException, StayLocal {
         if (!described.containsKey(name)) describe(name);
         Shape shape = shapes.get(name);
-        if (shape != null) in.claim(8L * shape.fields.length);
+        in.claim(8L * described.get(name).length);
         if (shape != null) add(graph.classes.allocate(shape.type));
         else strangers.put(add(new Object()), described.get(name));
     }
@@ -169,9 +171,9 @@ final class Decoder {
     private byte[] data(byte[] old) throws StayLocal {
         int head = in.upTo(old.length), tail = in.upTo(old.length - head), count = in.count();
         byte[] data = new byte[head + count + tail];
-        System.arraycopy(old, 0, data, 0, head);
-        System.arraycopy(in.bytes, in.skip(count), data, head, count);
-        System.arraycopy(old, old.length - tail, data, head + count, tail);
+        System.arraycopy((Object) old, 0, data, 0, head);
+        System.arraycopy((Object) in.bytes, in.skip(count), data, head, count);
+        System.arraycopy((Object) old, old.length - tail, data, head + count, tail);
         return data;
     }
 
@@ -191,18 +193,21 @@ final class Decoder {
         return true;
     }
 
+    private void make(Pending p) throws ReflectiveOperationException, IOException, StayLocal {
+        Shape shape = p.node.shape;
+        if (p.node.object != null || !resolve(p, p.thrown != null ? 1 : shape.adapter.needs())) return;
+        Object made = p.thrown != null ? p.thrown.make(shape, (String) p.content.refs[0]) : shape.adapter.make(shape.type, p.content);
+        if (made.getClass() != shape.type) throw Changes.inexact(shape);
+        graph.bind(p.node, made);
+    }
+
     private void makePending() throws ReflectiveOperationException, IOException, StayLocal {
-        // Most need nothing that is pending. A singleton list needs its element, which as a rule was met after it.
-        for (int pass = 0; pass < 4; pass++) {
-            for (int i = pending.size() - 1; i >= 0; i--) {
-                Pending p = pending.get(i);
-                Shape shape = p.node.shape;
-                if (p.node.object != null || !resolve(p, p.thrown != null ? 1 : shape.adapter.needs())) continue;
-                graph.bind(p.node, p.thrown != null ? p.thrown.make(shape, (String) p.content.refs[0]) : shape.adapter.make(shape.type, p.content));
-            }
+        // Most need nothing that is pending. A view needs what it stands on, which may have been met before or after it.
+        for (int pass = 0; pass < PASSES; pass++) {
+            for (int i = 0; i < pending.size(); i++) make(pending.get(pass % 2 == 0 ? pending.size() - 1 - i : i));
         }
         for (Pending p : pending) {
-            if (p.node.object == null || !resolve(p, p.ids.length)) throw new StayLocal("singletons nest too deeply");
+            if (p.node.object == null || !resolve(p, p.ids.length)) throw new StayLocal("views nest too deeply");
             if (p.thrown != null) p.thrown.finish((Throwable) p.node.object, graph.signature);
             else changes.fill(p.node, p.content);
         }

@@ -74,13 +74,12 @@ final class Execution {
             Content now = node.shape.read(node.object);
             if (now.same(node.content)) continue;
             changed.put(node, now);
-            // A field that was not sent may hold what an initialiser left there, which is none of the call's doing.
+            // An unchanged field may hold what an initialiser left there, which the phone need not hear of.
             for (int slot = 0; slot < now.refs.length; slot++) {
                 if (node.shape.kind != Shape.Kind.FIELDS || now.refs[slot] != node.content.refs[slot]) meet(now.refs[slot]);
             }
         }
         for (int i = sent; i < graph.nodes.size(); i++) enter(graph.nodes.get(i));
-        graph.refuseSharedArrays();
         for (Node node : graph.nodes) {
             Content now = changed.containsKey(node) ? changed.get(node) : node.id >= sent ? node.content : null;
             if (now != null && node.shape.adapter != null && !node.shape.adapter.finds(node.object, now)) throw new StayLocal("a key has changed in its table");

@@ -28,7 +28,6 @@ final class Gathering {
             else if (!graph.signature.frame[path.root].isPrimitive()) gathering.reach(frame[path.root] = args[path.root], reached);
             gathering.follow(reached, path);
         }
-        graph.refuseSharedArrays();
         return frame;
     }
 

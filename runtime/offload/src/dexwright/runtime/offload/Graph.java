@@ -70,17 +70,10 @@ final class Graph {
         Arrays.fill(node.sent = new boolean[node.shape.slots()], true);
     }
 
-    /** Refuses a list from Arrays.asList whose array may be here too: no API tells, and a copy would part them. */
-    void refuseSharedArrays() throws StayLocal {
-        for (Node list : nodes) {
-            if (list.content == null || !Sequences.isArrayView(list.shape.type)) continue;
-            Object[] elements = ((List<?>) list.object).toArray();
-            for (Node other : nodes) {
-                if (other == list || elements.length == 0) continue;
-                Object o = other.object;
-                if (other.content != null && Sequences.isArrayView(other.shape.type) && ((List<?>) o).size() == elements.length) o = ((List<?>) o).toArray();
-                if (o instanceof Object[] && Content.identical((Object[]) o, elements)) throw new StayLocal("a list may share its array");
-            }
+    /** Puts back the fields that were sent, after the app's code has run: a hashCode or a comparator may count its calls. */
+    void restoreFields() throws IllegalAccessException {
+        for (Node node : nodes) {
+            if (node.shape.kind == Shape.Kind.FIELDS) node.restore();
         }
     }
 }

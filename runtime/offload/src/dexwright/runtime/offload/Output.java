@@ -44,7 +44,8 @@ final class Output {
 
     void raw(byte[] from, int start, int length) {
         reserve(length);
-        System.arraycopy(from, start, bytes, size, length);
+        // Without the cast, this would link to an overload that Android hides.
+        System.arraycopy((Object) from, start, bytes, size, length);
         size += length;
     }
 

@@ -41,15 +41,8 @@ final class Request {
             ranApp = true;
             found &= node.shape.adapter.finds(node.object, node.content);
         }
-        if (ranApp && !isUnchanged()) throw new StayLocal("hashing a key changes the state");
+        if (ranApp) graph.restoreFields();
         if (!found) throw new StayLocal("a key has changed in its table");
-    }
-
-    private boolean isUnchanged() throws ReflectiveOperationException, StayLocal {
-        for (int i = 0; i < size; i++) {
-            if (!graph.nodes.get(i).isUnchanged()) return false;
-        }
-        return true;
     }
 
     byte[] bytes() {
@@ -71,7 +64,9 @@ final class Request {
             float single = Float.intBitsToFloat((int) bits);
             if (type.isPrimitive()) result = null;
             Input.check(in.left() == 0);
-            if (!isUnchanged()) throw new StayLocal("the state changed during the call");
+            for (Node node : graph.nodes) {
+                if (!node.isUnchanged()) throw new StayLocal("the state changed during the call");
+            }
             decoder.changes.commit();
             // Nothing may fail from here on, so nothing is called.
             into.thrown = thrown;

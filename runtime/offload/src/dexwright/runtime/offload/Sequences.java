@@ -1,12 +1,11 @@
 package dexwright.runtime.offload;
 
-import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.ListIterator;
@@ -15,25 +14,17 @@ import java.util.PriorityQueue;
 import java.util.Stack;
 import java.util.Vector;
 
-/** The adapters for lists and queues. */
+/** The adapters for lists, queues and enum sets. */
 @SuppressWarnings("unchecked")
 final class Sequences {
-    private static final Class<?> ARRAY_VIEW = Arrays.asList().getClass();
-
     private Sequences() {}
 
     static void register(Map<Class<?>, Adapter> all) {
         for (Class<?> type : new Class<?>[] {ArrayList.class, LinkedList.class, ArrayDeque.class, Vector.class, Stack.class}) {
             all.put(type, new Growing());
         }
-        all.put(ARRAY_VIEW, new ArrayView());
-        all.put(Collections.singletonList(null).getClass(), new Single());
-        all.put(Collections.singleton(null).getClass(), new Single());
+        all.put(EnumSet.noneOf(Thread.State.class).getClass(), new Flags());
         all.put(PriorityQueue.class, new Heap());
-    }
-
-    static boolean isArrayView(Class<?> type) {
-        return type == ARRAY_VIEW;
     }
 
     /** Returns a collection's elements after one other object. */
@@ -45,10 +36,10 @@ final class Sequences {
     }
 
     /** Replaces elements one by one, which leaves the list's iterators valid, as the local call would. */
-    private static void setAll(List<Object> list, Object[] refs, int from) {
+    private static void setAll(List<Object> list, Object[] refs) {
         ListIterator<Object> each = list.listIterator();
-        for (int i = from; i < refs.length; i++) {
-            if (each.next() != refs[i]) each.set(refs[i]);
+        for (Object element : refs) {
+            if (each.next() != element) each.set(element);
         }
     }
 
@@ -76,7 +67,7 @@ final class Sequences {
         void fill(Object o, Content content) {
             Collection<Object> collection = (Collection<Object>) o;
             if (o instanceof List && collection.size() == content.refs.length) {
-                setAll((List<Object>) o, content.refs, 0);
+                setAll((List<Object>) o, content.refs);
             } else {
                 if (o instanceof ArrayList) ((ArrayList<?>) o).ensureCapacity(content.refs.length);
                 collection.clear();
@@ -86,11 +77,13 @@ final class Sequences {
         }
     }
 
-    /** The first reference is the class of the array, as far as toArray tells it. */
-    private static final class ArrayView extends Adapter {
+    /** An EnumSet of up to 64 constants: their class, and the members. */
+    @SuppressWarnings("rawtypes")
+    private static final class Flags extends Adapter {
         @Override
         Content read(Object o) {
-            return Content.of(after(((List<?>) o).toArray().getClass(), (List<?>) o));
+            EnumSet<?> set = (EnumSet<?>) o, some = set.isEmpty() ? EnumSet.complementOf(set) : set;
+            return Content.of(after(some.iterator().next().getDeclaringClass(), set));
         }
 
         @Override
@@ -100,33 +93,14 @@ final class Sequences {
 
         @Override
         Object make(Class<?> type, Content content) {
-            return Arrays.asList((Object[]) Array.newInstance(((Class<?>) content.refs[0]).getComponentType(), content.refs.length - 1));
+            return EnumSet.noneOf((Class) content.refs[0]);
         }
 
         @Override
         void fill(Object o, Content content) {
-            setAll((List<Object>) o, content.refs, 1);
+            ((Collection<?>) o).clear();
+            ((Collection<Object>) o).addAll(Arrays.asList(content.refs).subList(1, content.refs.length));
         }
-    }
-
-    private static final class Single extends Adapter {
-        @Override
-        Content read(Object o) {
-            return Content.of(((Collection<?>) o).toArray());
-        }
-
-        @Override
-        int needs() {
-            return 1;
-        }
-
-        @Override
-        Object make(Class<?> type, Content content) {
-            return List.class.isAssignableFrom(type) ? Collections.singletonList(content.refs[0]) : Collections.singleton(content.refs[0]);
-        }
-
-        @Override
-        void fill(Object o, Content content) {}
     }
 
     /** The comparator, and then the heap's array. Adding in that order moves nothing, so ties come out as they would have. */

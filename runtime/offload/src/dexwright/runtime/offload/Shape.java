@@ -147,7 +147,7 @@ final class Shape {
         if (complete && kind == Kind.FIELDS || adapter != null) return true;
         String name = base.getName();
         boolean listed = BLANK.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
-            || name.startsWith("java.lang.") && Throwable.class.isAssignableFrom(base);
+            || base == Thread.class || name.startsWith("java.lang.") && Throwable.class.isAssignableFrom(base);
         return listed && !Classes.declares(base, Object.class, "finalize");
     }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -16,37 +17,45 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The adapter for a kind of set or map. The references are a comparator or null, and then the keys in order, each with its value. */
-@SuppressWarnings("unchecked")
+/**
+ * The adapter for a kind of set or map. The references are a comparator, an enum's class or null, and then the keys in order,
+ * each with its value.
+ */
+@SuppressWarnings({"unchecked", "rawtypes"})
 final class Tables extends Adapter {
     /** The places in a hashed table's bits. The order of iteration, now and after the next insertion, depends on them. */
     private static final int BUCKETS = 0, LOAD = 1, ACCESS_ORDER = 2;
 
-    private final boolean isMap, sorted, linked;
+    private final boolean isMap, sorted, linked, byEnum;
     private final int stride;
 
     private Tables(Class<?> type) {
         isMap = Map.class.isAssignableFrom(type);
         sorted = type == TreeMap.class || type == TreeSet.class;
         linked = type == LinkedHashMap.class || type == LinkedHashSet.class;
+        byEnum = type == EnumMap.class;
         stride = isMap ? 2 : 1;
     }
 
     static void register(Map<Class<?>, Adapter> all) {
-        for (Class<?> type : new Class<?>[] {HashMap.class, HashSet.class, LinkedHashMap.class, LinkedHashSet.class, TreeMap.class, TreeSet.class}) {
-            all.put(type, new Tables(type));
-        }
+        for (Class<?> type : new Class<?>[] {
+            HashMap.class, HashSet.class, LinkedHashMap.class, LinkedHashSet.class, TreeMap.class, TreeSet.class, EnumMap.class,
+        }) all.put(type, new Tables(type));
+    }
+
+    private boolean hasBuckets() {
+        return !sorted && !linked && !byEnum;
     }
 
     private Collection<Object> keys(Object o) {
         return isMap ? ((Map<Object, Object>) o).keySet() : (Set<Object>) o;
     }
 
-    private Object[] entries(Object o) {
+    private Object[] entries(Object o) throws StayLocal {
         if (!isMap) return Sequences.after(sorted ? ((TreeSet<?>) o).comparator() : null, (Set<?>) o);
         Object[] refs = new Object[1 + 2 * ((Map<?, ?>) o).size()];
         int at = 0;
-        refs[at++] = sorted ? ((TreeMap<?, ?>) o).comparator() : null;
+        refs[at++] = sorted ? ((TreeMap<?, ?>) o).comparator() : byEnum ? SerialForm.keyType((EnumMap<?, ?>) o) : null;
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) o).entrySet()) {
             refs[at++] = entry.getKey();
             refs[at++] = entry.getValue();
@@ -57,8 +66,8 @@ final class Tables extends Adapter {
     @Override
     Content read(Object o) throws StayLocal {
         Object[] refs = entries(o);
-        if (sorted) return Content.of(refs);
-        if (linked) return Content.of(refs, 0, 0, isMap && isAccessOrdered((LinkedHashMap<?, ?>) o) ? 1 : 0);
+        if (sorted || byEnum) return Content.of(refs);
+        if (linked) return Content.of(refs, 0, 0, isMap && SerialForm.isAccessOrdered((LinkedHashMap<?, ?>) o) ? 1 : 0);
         if (refs.length > 1 + stride) refuseIdentityHashes(refs);
         return Content.of(refs, SerialForm.ofTable(o));
     }
@@ -72,15 +81,6 @@ final class Tables extends Adapter {
         }
     }
 
-    private static boolean isAccessOrdered(LinkedHashMap<?, ?> map) {
-        Map<Object, Object> copy = (Map<Object, Object>) map.clone();
-        copy.clear();
-        copy.put("a", null);
-        copy.put("b", null);
-        copy.get("a");
-        return copy.keySet().iterator().next().equals("b");
-    }
-
     @Override
     int needs() {
         return 1;
@@ -88,7 +88,7 @@ final class Tables extends Adapter {
 
     @Override
     long room(Content content) {
-        if (sorted || linked) return 0;
+        if (!hasBuckets()) return 0;
         // Growing a table in place takes an entry for every other bucket, times the load factor.
         return (long) ((int) content.bits[BUCKETS] * (4 + 24.0 * Math.abs(load(content))));
     }
@@ -104,6 +104,7 @@ final class Tables extends Adapter {
 
     @Override
     Object make(Class<?> type, Content content) {
+        if (byEnum) return new EnumMap((Class) content.refs[0]);
         if (sorted) {
             Comparator<Object> order = (Comparator<Object>) content.refs[0];
             return isMap ? new TreeMap<>(order) : new TreeSet<>(order);
@@ -116,7 +117,7 @@ final class Tables extends Adapter {
     @Override
     void fill(Object o, Content content) throws StayLocal {
         Object[] refs = content.refs;
-        if (!sorted && !linked && SerialForm.ofTable(o)[BUCKETS] < content.bits[BUCKETS]) grow(o, content);
+        if (hasBuckets() && SerialForm.ofTable(o)[BUCKETS] < content.bits[BUCKETS]) grow(o, content);
         if (hasKeys(o, refs) && finds(o, content)) {
             // Entries and iterators that the app holds stay valid, as they would locally.
             if (isMap) setValues((Map<Object, Object>) o, refs);

@@ -61,6 +61,7 @@ final class Thrown implements ObjectStreamConstants {
         Class<?> type = shape.type;
         boolean custom = !shape.base.getName().startsWith("java.") || Externalizable.class.isAssignableFrom(type)
             || Classes.declares(type, Throwable.class, "readObject", ObjectInputStream.class)
+            || Classes.declares(type, Throwable.class, "writeObject", ObjectOutputStream.class)
             || Classes.declares(type, Throwable.class, "initCause", Throwable.class)
             || Classes.declares(type, Throwable.class, "setStackTrace", StackTraceElement[].class);
         for (String name : new String[] {"readResolve", "writeReplace", "readObjectNoData", "getStackTrace"}) {

@@ -25,8 +25,9 @@ final class Values {
         all.put(StringBuffer.class, new Text());
         all.put(BitSet.class, new Bits());
         all.put(ByteBuffer.allocate(0).getClass(), new Buffer());
+        all.put(Random.class, new Generators());
         all.put(AtomicReference.class, new Holder());
-        for (Class<?> type : new Class<?>[] {Date.class, Random.class, AtomicBoolean.class, AtomicInteger.class, AtomicLong.class}) {
+        for (Class<?> type : new Class<?>[] {Date.class, AtomicBoolean.class, AtomicInteger.class, AtomicLong.class}) {
             all.put(type, new Cell());
         }
     }
@@ -173,14 +174,10 @@ final class Values {
 
     /** An object that is one number. */
     private static final class Cell extends Adapter {
-        /** What setSeed is specified to mix into a seed. */
-        private static final long SCRAMBLE = 0x5DEECE66DL;
-
         @Override
-        Content read(Object o) throws StayLocal {
+        Content read(Object o) {
             long n;
             if (o instanceof Date) n = ((Date) o).getTime();
-            else if (o instanceof Random) n = SerialForm.seedOf((Random) o);
             else if (o instanceof AtomicBoolean) n = ((AtomicBoolean) o).get() ? 1 : 0;
             else n = ((Number) o).longValue();
             return Content.of(Content.NO_DATA, n);
@@ -189,7 +186,6 @@ final class Values {
         @Override
         Object make(Class<?> type, Content content) {
             if (type == Date.class) return new Date(0);
-            if (type == Random.class) return new Random(0);
             if (type == AtomicBoolean.class) return new AtomicBoolean();
             return type == AtomicLong.class ? new AtomicLong() : new AtomicInteger();
         }
@@ -198,7 +194,6 @@ final class Values {
         void fill(Object o, Content content) {
             long n = content.bits[0];
             if (o instanceof Date) ((Date) o).setTime(n);
-            else if (o instanceof Random) ((Random) o).setSeed(n ^ SCRAMBLE);
             else if (o instanceof AtomicBoolean) ((AtomicBoolean) o).set(n != 0);
             else if (o instanceof AtomicLong) ((AtomicLong) o).set(n);
             else ((AtomicInteger) o).set((int) n);
