@@ -18,7 +18,7 @@ func TestStoredFile(t *testing.T) {
 	want := &Model{
 		Version: 1, Name: "A made-up phone", Source: "no measurement", IdleWatts: 0.45, CPU: CPU{ActiveWatts: 1.8, ProbeJoules: 9e-8, ProbeMarginJoules: 4e-9},
 		Components: []Component{
-			{"mobile", []string{"java.net.Socket", "Ljava/net/URL;->openStream"}, 1.1, 0.6, 5e-7, 3e-7, 2.5e6, 5e6, 0.7, 11.5},
+			{"mobile", []string{"java.net.Socket", "Ljava/net/URL;->openStream"}, 1.1, 0.6, 5e-7, 3e-7, 2.5e6, 5e6, 0, 0, 0.7, 11.5},
 			{Name: "wifi", APIs: []string{"java.net.*"}},
 		},
 	}
