@@ -114,7 +114,10 @@ func sizes(p *phone) {
 	small, large := calls(1, 100, 0.0001), calls(1, 1000000, 2)
 	p.fresh().expect(strings.Repeat(small+large, 5), "LLLLLRLRLR")
 	// A depth, of which one more is five times the work.
-	p.fresh().expect(strings.Repeat(calls(1, 5, 0.2)+calls(1, 6, 1), 4), "LLLLLRLR")
+	p.plan.Methods[0].Reads = []string{"arg0.depth"}
+	for _, shape := range []string{"int", "array", "list", "field"} {
+		p.fresh().expect("shape "+shape+";"+strings.Repeat(calls(1, 5, 0.2)+calls(1, 6, 1), 4), "LLLLLRLR")
+	}
 	// The size is in the state, so only the request shows it.
 	hidden := "bytes 100;" + calls(1, 0, 0.01) + "bytes 50000;" + calls(1, 0, 2)
 	p.fresh().expect(strings.Repeat(hidden, 5), "LLLLLRLRLR")

@@ -11,6 +11,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Script {
     private static double share = 0.25;
     private static Thread main;
+    private static String shape = "";
+
+    private int depth;
 
     public static void main(final String[] args) throws Exception {
         Built.text = new String(Files.readAllBytes(Paths.get(args[0])), "UTF-8");
@@ -61,6 +64,7 @@ public final class Script {
             case "readings": System.out.print(Clock.readings); break;
             case "interrupt": Thread.currentThread().interrupt(); break;
             case "interrupted": System.out.print(Thread.interrupted()); break;
+            case "shape": shape = rest; break;
             case "late": main.join(); Thread.sleep(100); break;
             case "exit": System.exit(0); break;
             default: throw new AssertionError(words[0]);
@@ -73,8 +77,21 @@ public final class Script {
         if (call == null || call.args == null) {
             return false;
         }
-        call.args[0] = argument;
+        call.args[0] = shaped(argument);
         return Dispatch.attempt(call);
+    }
+
+    /** Returns an argument of a size. */
+    private static Object shaped(int size) {
+        switch (shape) {
+            case "array": return new long[size];
+            case "list": return new java.util.ArrayList<>(java.util.Arrays.asList(new Object[size]));
+            case "field":
+                Script holder = new Script();
+                holder.depth = size;
+                return holder;
+            default: return size;
+        }
     }
 
     private static void leave(Call call) {
