@@ -23,8 +23,8 @@ const storedDecisions = "../offload/decisions/testdata/v1"
 func offloading(t *testing.T, more ...fixture.File) Input {
 	plan := carried.Plan{Build: [16]byte{1, 2, 15: 0xff}, Server: "127.0.0.1:1", Decide: "auto", Device: map[string]string{"name": "<b>S2", "assumed": "3.7 V"},
 		Methods: []carried.Method{{Name: "LA;->f(I)V"}, {Name: "LA;->g(I)V"}, {Name: "LA;->idle()V"}}}
-	files := append(more, fixture.File{Name: "classes.dex", Data: fixture.DexOf(t, testapks.Sample(t))}, fixture.File{Name: carried.PlanFile, Data: []byte(plan.Text())})
-	return Input{App: fixture.WriteZip(t, filepath.Join(t.TempDir(), "app.zip"), files), Recordings: []string{storedDecisions}}
+	more = append(more, fixture.File{Name: "classes.dex", Data: fixture.DexOf(t, testapks.Sample(t))}, fixture.File{Name: carried.PlanFile, Data: []byte(plan.Text())})
+	return Input{App: fixture.WriteZip(t, filepath.Join(t.TempDir(), "app.zip"), more), Recordings: []string{storedDecisions}}
 }
 
 func loadOffload(t *testing.T, in Input) Options {

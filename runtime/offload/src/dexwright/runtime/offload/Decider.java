@@ -12,10 +12,9 @@ final class Decider {
     final Ledger ledger = new Ledger(plan.methods.length);
     final Store store = new Store(plan.build);
     final Saver saver = new Saver(this);
-    volatile boolean profilesChanged;
+    final ThreadLocal<Strand> strands = new ThreadLocal<Strand>();
+    volatile boolean profilesChanged, loaded;
 
-    private final ThreadLocal<Strand> strands = new ThreadLocal<Strand>();
-    private volatile boolean loaded;
     private volatile Routes routes;
 
     private Decider() {

@@ -4,6 +4,9 @@ import dexwright.runtime.b0000000000000000.Platform;
 
 /** What the prologue of a planned method calls. docs/remote-decisions.md has the rules. */
 public final class Dispatch {
+    /** These take some 64 KB when compiled, and more when interpreted. This class has no initialiser, which could overflow. */
+    private static final int HEADROOM_FRAMES = 256;
+
     /** That of the last thread to need a look-up, which saves a busy thread the next one. */
     private static Strand recent;
     private static boolean broken;
@@ -15,19 +18,15 @@ public final class Dispatch {
         try {
             Strand strand = recent;
             if (strand == null || strand.thread != Thread.currentThread()) {
-                if (broken) {
-                    return null;
-                }
-                strand = Decider.get().strand();
+                strand = strand == null ? null : strand.decider.strands.get();
             }
-            Seat seat = strand.seats[id];
+            Seat seat = strand == null ? null : strand.seats[id];
             if (seat != null && seat.skips > 0) {
                 seat.skips--;
                 seat.counts[seat.why]++;
                 return null;
             }
-            recent = strand;
-            return strand.enter(id);
+            return broken ? null : look(strand, seat, id);
         } catch (VirtualMachineError noStackOrMemory) {
             return null;
         } catch (Throwable defect) {
@@ -37,6 +36,35 @@ public final class Dispatch {
             }
             return null;
         }
+    }
+
+    private static Call look(Strand strand, Seat seat, int id) {
+        if (seat == null && !hasRoom()) {
+            return null;
+        }
+        strand = strand != null ? strand : Decider.get().strand();
+        recent = strand;
+        return strand.enter(id);
+    }
+
+    /**
+     * Must hold before anything that may initialise a class. One whose initialiser overflows the stack is lost for good, to
+     * the app too if it is the platform's.
+     */
+    static boolean hasRoom() {
+        try {
+            descend(HEADROOM_FRAMES, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+            return true;
+        } catch (StackOverflowError nearlyFull) {
+            return false;
+        }
+    }
+
+    /** Each value is passed on and needed afterwards, so that even a compiled frame is large. */
+    private static long descend(int frames, long a, long b, long c, long d, long e, long f, long g, long h,
+            long i, long j, long k, long l, long m, long n, long o, long p) {
+        return frames == 0 ? 0 : descend(frames - 1, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, a)
+                + a + b + c + d + e + f + g + h + i + j + k + l + m + n + o + p;
     }
 
     /** Reports whether the call ran on the server. Its changes are then applied, and it needs no {@link #leave}. */

@@ -3,8 +3,8 @@ package dexwright.runtime.offload;
 /** One thread's dealings with one method. Only that thread writes here, so counting needs no lock. */
 final class Seat {
     /** The reasons for which a call stays local unseen. */
-    static final int NESTED = 0, MAIN_THREAD = 1, NEVER = 2, CHEAP = 3;
-    static final String[] REASONS = {"inside a local call", "on the main thread", "never was chosen", "too cheap"};
+    static final int NESTED = 0, MAIN_THREAD = 1, NEVER = 2, CHEAP = 3, NO_ROOM = 4;
+    static final String[] REASONS = {"inside a local call", "on the main thread", "never was chosen", "too cheap", "no stack or memory"};
 
     /** After this many like calls in a row, one call in a window is looked at. */
     static final int PATIENCE = 64, WINDOW = 256;

@@ -6,8 +6,7 @@ import java.util.List;
 final class Visit extends Call {
     private static final String PROFILING = "being profiled", COSTS_LESS = "costs less here";
     /** These reasons are the link's, and so hold for every method. */
-    private static final List<String> UNREACHABLE =
-            java.util.Arrays.asList("no server", "time-out", "connection lost", "bad reply", "server busy", "bad server address", "TLS failed");
+    private static final String UNREACHABLE = "|no server|time-out|connection lost|bad reply|server busy|bad server address|TLS failed|";
     private static final double PATIENCE_SECONDS = 5, UNKNOWN_PATIENCE_SECONDS = 60;
 
     final Strand strand;
@@ -38,6 +37,9 @@ final class Visit extends Call {
     }
 
     void attempt() {
+        if ((forced || profile.hasBeenCostly || !decider.loaded) && !Dispatch.hasRoom()) {
+            return;
+        }
         decider.load();
         run.sizes = profile.sizes().of(args);
         String reason = forced || profile.hasBeenCostly ? decide() : null;
@@ -157,8 +159,9 @@ final class Visit extends Call {
         try {
             reply = Link.exchange(routes.server, offer.from, Built.secret(), decider.plan.build, method.id, bytes, offer.packed, timeout);
         } catch (StayLocal e) {
-            closes = forced && UNREACHABLE.contains(e.getMessage());
-            return fail(UNREACHABLE.contains(e.getMessage()) ? radio.backoff : profile.backoff, e.getMessage());
+            boolean unreachable = UNREACHABLE.contains("|" + e.getMessage() + "|");
+            closes = forced && unreachable;
+            return fail(unreachable ? radio.backoff : profile.backoff, e.getMessage());
         } finally {
             radio.end();
         }
@@ -193,7 +196,7 @@ final class Visit extends Call {
     void leave() {
         if (!timed) {
             if (!counted) {
-                count("no stack or memory");
+                count(Seat.REASONS[Seat.NO_ROOM]);
             }
             return;
         }
@@ -213,7 +216,7 @@ final class Visit extends Call {
             seat.skip(Seat.WINDOW, Seat.CHEAP);
         }
         // A method that has only ever been cheap needs no profile.
-        if (uncredited == strand.uncredited && profile.hasBeenCostly) {
+        if (uncredited == strand.uncredited && profile.hasBeenCostly && (cheap || Dispatch.hasRoom())) {
             keep(cheap);
         }
         decider.saver.standIn(strand);
