@@ -39,6 +39,7 @@ var sections = []section{
 	{"traces", "Traces of the workloads", (*bench).traces},
 	{"jni", "CPU time of analysing a library, beside llvm-objdump's of printing it", (*bench).jni},
 	{"offload", "CPU time of finding offloadable methods, beside Androguard's and Soot's call graphs", (*bench).offload},
+	{"remote", "Offloaded calls, with both sides on ART's interpreter and loopback between them", (*bench).remote},
 	{"outliers", "Seeded collections and thread switches that energy attribute flags, with time as its measure", (*bench).outliers},
 	{"ranking", "The costliest methods by energy attribute, with time as its measure", (*bench).ranking},
 	{"lines", "The costliest lines that energy attribute finds in a simulated log at 5 kHz", (*bench).lines},

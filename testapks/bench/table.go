@@ -24,6 +24,7 @@ const (
 	jniPeakTarget     = 1e9
 	androguardTarget  = 1.0 / 50
 	offloadPeakTarget = 1e9
+	wireTarget        = 1.0 / 100
 
 	falseOutlierTarget  = 0.02
 	attributeTarget     = 3 // times decoding

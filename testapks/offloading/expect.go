@@ -79,6 +79,11 @@ func (e Expectation) makers() []string {
 	return names
 }
 
+// Call returns the words that say how to call a method: the class that makes the states, the method's class and name, and the makers.
+func (a App) Call(e Expectation) string {
+	return strings.Join(append([]string{dotted(a.maker), dotted(e.Class), e.Name}, e.makers()...), " ")
+}
+
 func (e Expectation) simpleClass() string { return e.Class[strings.IndexByte(e.Class, '/')+1:] }
 
 // mainClass returns a class that calls each method as the judge will, so that the call graph sees the same objects.
