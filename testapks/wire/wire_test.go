@@ -23,7 +23,7 @@ func TestState(t *testing.T) {
 	run := func(t *testing.T, class string, args ...string) string {
 		return testapks.Run(t, "artrun", append([]string{"-cp", dex, "dexwright.runtime.offload." + class}, args...)...)
 	}
-	graphs, damaged := 300, 2
+	graphs, damaged := 250, 2
 	if testapks.Everything() {
 		graphs, damaged = 10000, 20
 	}

@@ -167,6 +167,33 @@ final class Calls {
         return planned.call();
     }
 
+    /** Its hash differs between the sides, which shows only once the fields are set. */
+    private static final class Local {
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(this);
+        }
+
+        @Override
+        public boolean equals(Object o) {
+            return o == this;
+        }
+    }
+
+    static Object grown() {
+        return new HashSet<>(Arrays.asList(17, 2));
+    }
+
+    @SuppressWarnings("unchecked")
+    static Object grown(Object o) {
+        Set<Object> locals = new HashSet<>();
+        for (int i = 100; i < 130; i++) {
+            ((Set<Object>) o).add(i);
+            locals.add(new Local());
+        }
+        return locals;
+    }
+
     static Object subclass() {
         return new ArrayList<Object>() {
             private static final long serialVersionUID = 1;

@@ -35,6 +35,7 @@ final class Cases {
         run("subclass", "same", "arg0", "");
         run("sharedArray", "sharedArray", "", "arg0.*");
         run("counted", "counted", "", "arg0.* " + Side.CELL + "count:I");
+        run("grown", "grown", "", "arg0.*");
         run("group", "same", "arg0", "");
         receiver();
         trace();

@@ -2,6 +2,7 @@ package dexwright.runtime.offload;
 
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** What is left to do when a message has been read and checked: writes to older objects, and the filling of adapted ones. */
@@ -71,16 +72,20 @@ final class Changes {
     /** Makes all the changes, or throws with none made. */
     void commit() throws ReflectiveOperationException, StayLocal {
         for (Fill fill : plain) {
-            if (!(fill.isNew() ? perform(fill, fill.node.object) : perform(fill, rehearsal(fill)))) throw inexact(fill.node.shape);
+            if (!perform(fill, fill.isNew() ? fill.node.object : rehearsal(fill))) throw inexact(fill.node.shape);
         }
         reserveStack(64);
         boolean done = false;
         try {
             write();
+            // The app's keys can be hashed only now that their fields are set. That may count calls, or cache a hash.
+            List<Node> expected = keyed.isEmpty() ? Collections.<Node>emptyList() : snapshot();
+            settle(true);
             for (Fill fill : plain) {
                 if (!fill.isNew() && !perform(fill, fill.node.object)) throw inexact(fill.node.shape);
             }
-            if (!keyed.isEmpty()) fillKeyed();
+            settle(false);
+            for (int i = 0; i < expected.size(); i++) expected.get(i).restore();
             done = true;
         } finally {
             if (!done) undo();
@@ -119,39 +124,37 @@ final class Changes {
         }
     }
 
-    /** Fills the tables whose keys the app hashes or compares, now that the keys' fields are set. */
-    private void fillKeyed() throws ReflectiveOperationException, StayLocal {
-        List<Node> expected = new ArrayList<>();
+    private List<Node> snapshot() throws ReflectiveOperationException, StayLocal {
+        List<Node> copies = new ArrayList<>();
         for (Node node : graph.nodes) {
-            if (node.constant >= 0 || node.shape.kind != Shape.Kind.FIELDS || node.id < firstNew && node.sent == null) continue;
+            if (node.constant >= 0 || !node.shape.hasSlots() || node.id < firstNew && node.sent == null) continue;
             Node copy = new Node(node.id, node.shape, node.object);
             graph.open(copy);
             // Of an older object, the fields that were not sent may be another thread's.
             if (node.sent != null) copy.sent = node.sent;
-            expected.add(copy);
+            copies.add(copy);
         }
-        Fill failed = null;
-        for (int pass = 0; pass < PASSES; pass++) {
-            // A key that is itself a table was, as a rule, met after the table that holds it.
-            for (int i = keyed.size() - 1; i >= 0; i--) {
-                Fill fill = keyed.get(i);
-                if (pass > 0 && holds(fill)) continue;
-                if (fill.isNew()) fill.node.shape.adapter.fill(fill.node.object, fill.content);
-                else if (perform(fill, rehearsal(fill))) perform(fill, fill.node.object);
-            }
-            failed = null;
-            for (Fill fill : keyed) {
-                if (!holds(fill)) failed = fill;
-            }
-            if (failed == null) break;
-        }
-        if (failed != null) throw inexact(failed.node.shape);
-        // A comparator may count its calls, and a key may cache its hash.
-        for (Node node : expected) node.restore();
+        return copies;
     }
 
-    private static boolean holds(Fill fill) throws StayLocal {
-        return fill.node.shape.adapter.holds(fill.node.object, fill.content);
+    /** Fills the keyed tables until all are right. A trial fills the new ones, and copies of the others. */
+    private void settle(boolean trial) throws StayLocal {
+        Object[] tables = new Object[keyed.size()];
+        for (int i = 0; i < tables.length; i++) tables[i] = trial && !keyed.get(i).isNew() ? rehearsal(keyed.get(i)) : keyed.get(i).node.object;
+        for (int pass = 0; ; pass++) {
+            boolean settled = true;
+            // A key that is itself a table was, as a rule, met after the table that holds it.
+            for (int i = tables.length - 1; i >= 0; i--) {
+                Fill fill = keyed.get(i);
+                Adapter adapter = fill.node.shape.adapter;
+                if (adapter.holds(tables[i], fill.content)) continue;
+                if (pass == PASSES) throw inexact(fill.node.shape);
+                fill.touched |= tables[i] == fill.node.object;
+                adapter.fill(tables[i], fill.content);
+                settled = false;
+            }
+            if (settled) return;
+        }
     }
 
     private void undo() throws IllegalAccessException, StayLocal {
@@ -161,7 +164,7 @@ final class Changes {
         }
         refill(plain);
         for (int pass = 0; pass < PASSES; pass++) refill(keyed);
-        if (!keyed.isEmpty()) graph.restoreFields();
+        if (!keyed.isEmpty()) graph.restore();
     }
 
     private static void refill(List<Fill> fills) throws StayLocal {

@@ -43,8 +43,7 @@ final class Execution {
         hasStrangers = decoder.hasStrangers();
         // Fields that were not sent are watched too, so that the phone hears of a write that the plan missed.
         for (Node node : graph.nodes) {
-            Shape.Kind kind = node.shape.kind;
-            if (node.constant < 0 && (kind == Shape.Kind.FIELDS || kind == Shape.Kind.ARRAY)) graph.open(node);
+            if (node.constant < 0 && node.shape.hasSlots()) graph.open(node);
         }
         for (Node node : decoder.changes.filled()) graph.open(node);
         return frame;
@@ -80,10 +79,9 @@ final class Execution {
             }
         }
         for (int i = sent; i < graph.nodes.size(); i++) enter(graph.nodes.get(i));
-        for (Node node : graph.nodes) {
-            Content now = changed.containsKey(node) ? changed.get(node) : node.id >= sent ? node.content : null;
-            if (now != null && node.shape.adapter != null && !node.shape.adapter.finds(node.object, now)) throw new StayLocal("a key has changed in its table");
-        }
+        // An unchanged table stays as it is on the phone, with any key that it has lost.
+        for (Map.Entry<Node, Content> change : changed.entrySet()) refuseLostKeys(change.getKey(), change.getValue());
+        for (Node node : graph.nodes.subList(sent, graph.nodes.size())) refuseLostKeys(node, node.content);
 
         Encoder encoder = new Encoder(graph);
         encoder.heads(sent, exceptions);
@@ -93,6 +91,11 @@ final class Execution {
         encoder.typed(Throwable.class, thrown);
         if (thrown == null) encoder.typed(graph.signature.result, result);
         return encoder.out.bytes();
+    }
+
+    private static void refuseLostKeys(Node node, Content content) throws StayLocal {
+        Adapter adapter = node.shape.adapter;
+        if (adapter != null && content != null && !adapter.finds(node.object, content)) throw new StayLocal("a key has changed in its table");
     }
 
     private void meet(Object... objects) throws ReflectiveOperationException {

@@ -70,10 +70,8 @@ final class Graph {
         Arrays.fill(node.sent = new boolean[node.shape.slots()], true);
     }
 
-    /** Puts back the fields that were sent, after the app's code has run: a hashCode or a comparator may count its calls. */
-    void restoreFields() throws IllegalAccessException {
-        for (Node node : nodes) {
-            if (node.shape.kind == Shape.Kind.FIELDS) node.restore();
-        }
+    /** Puts back the fields and elements that were sent, after the app's code has run: a hashCode or a comparator may count its calls. */
+    void restore() throws IllegalAccessException {
+        for (Node node : nodes) node.restore();
     }
 }

@@ -35,14 +35,16 @@ final class Request {
 
     /** A table that cannot find a key, because the key has changed, would find it once it was rebuilt. */
     private void refuseLostKeys() throws ReflectiveOperationException, StayLocal {
-        boolean ranApp = false, found = true;
-        for (Node node : graph.nodes) {
-            if (node.content == null || node.shape.adapter == null || !node.shape.adapter.callsApp(node.content)) continue;
-            ranApp = true;
-            found &= node.shape.adapter.finds(node.object, node.content);
+        boolean ranApp = false;
+        try {
+            for (Node node : graph.nodes) {
+                if (node.content == null || node.shape.adapter == null || !node.shape.adapter.callsApp(node.content)) continue;
+                ranApp = true;
+                if (!node.shape.adapter.finds(node.object, node.content)) throw new StayLocal("a key has changed in its table");
+            }
+        } finally {
+            if (ranApp) graph.restore();
         }
-        if (ranApp) graph.restoreFields();
-        if (!found) throw new StayLocal("a key has changed in its table");
     }
 
     byte[] bytes() {

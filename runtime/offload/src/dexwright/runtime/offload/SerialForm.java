@@ -4,14 +4,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.nio.ByteBuffer;
-import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Random;
 
 /** Reads what has no getter from a platform object's serialized form, which is a documented API. No other object is written. */
 final class SerialForm extends ObjectOutputStream {
-    private enum Goal { TABLE, FIRST_OBJECT, ENUM_CLASS, END }
+    private enum Goal { TABLE, FIRST_OBJECT, END }
 
     /** Stops the writing once the goal is reached. */
     private static final class Enough extends RuntimeException {
@@ -71,13 +70,9 @@ final class SerialForm extends ObjectOutputStream {
         return of(map, Goal.END).tail(1).get() != 0;
     }
 
-    /** Returns what a view or a wrapper stands on. */
-    static Object backing(Object view) throws StayLocal {
-        return of(view, Goal.FIRST_OBJECT).found;
-    }
-
-    static Object keyType(EnumMap<?, ?> map) throws StayLocal {
-        return of(map, Goal.ENUM_CLASS).found;
+    /** Returns the first object that it refers to: what a view stands on, or an EnumMap's class of keys. */
+    static Object firstObject(Object o) throws StayLocal {
+        return of(o, Goal.FIRST_OBJECT).found;
     }
 
     /** Returns a generator's seed and, if it has one, the bits of its spare Gaussian. */
@@ -94,13 +89,6 @@ final class SerialForm extends ObjectOutputStream {
         if (root == null) return root = o;
         if (goal != Goal.FIRST_OBJECT) return null;
         found = o;
-        throw new Enough();
-    }
-
-    @Override
-    protected void annotateClass(Class<?> type) {
-        if (goal != Goal.ENUM_CLASS || !type.isEnum()) return;
-        found = type;
         throw new Enough();
     }
 

@@ -116,6 +116,11 @@ final class Shape {
         return letters;
     }
 
+    /** Reports whether its objects are set by field or by element. */
+    boolean hasSlots() {
+        return kind == Kind.FIELDS || kind == Kind.ARRAY;
+    }
+
     /** Returns how many parts a path can tell apart: each field, or else the content as one. */
     int slots() {
         return kind == Kind.FIELDS ? fields.length : 1;

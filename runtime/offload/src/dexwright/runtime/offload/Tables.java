@@ -55,7 +55,7 @@ final class Tables extends Adapter {
         if (!isMap) return Sequences.after(sorted ? ((TreeSet<?>) o).comparator() : null, (Set<?>) o);
         Object[] refs = new Object[1 + 2 * ((Map<?, ?>) o).size()];
         int at = 0;
-        refs[at++] = sorted ? ((TreeMap<?, ?>) o).comparator() : byEnum ? SerialForm.keyType((EnumMap<?, ?>) o) : null;
+        refs[at++] = sorted ? ((TreeMap<?, ?>) o).comparator() : byEnum ? SerialForm.firstObject(o) : null;
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) o).entrySet()) {
             refs[at++] = entry.getKey();
             refs[at++] = entry.getValue();

@@ -42,7 +42,7 @@ final class Views extends Adapter {
     @Override
     Content read(Object o) throws StayLocal {
         if (kind == Kind.ONE_LIST || kind == Kind.ONE_SET) return Content.of(((Collection<?>) o).toArray());
-        if (needs() == 1) return Content.of(new Object[] {SerialForm.backing(o)});
+        if (needs() == 1) return Content.of(new Object[] {SerialForm.firstObject(o)});
         Map.Entry<?, ?> entry = kind == Kind.ENTRY ? (Map.Entry<?, ?>) o : ((Map<?, ?>) o).entrySet().iterator().next();
         return Content.of(new Object[] {entry.getKey(), entry.getValue()});
     }
