@@ -31,6 +31,13 @@ func samplePlan(t testing.TB) *carried.Plan {
 func compile(t *testing.T) (dex string) {
 	dex = filepath.Join(t.TempDir(), "script.dex")
 	fakes, _ := filepath.Glob("testdata/fakes/*.java")
+	// go test keeps a result until a file changes that the test itself has looked at.
+	sources, _ := filepath.Glob("../../../runtime/offload/src/dexwright/runtime/offload/*.java")
+	for _, path := range append(sources, fakes...) {
+		if _, err := os.Stat(path); err != nil {
+			t.Fatal(err)
+		}
+	}
 	artdex := exec.Command(testapks.Tool(t, "artdex"), append([]string{dex}, fakes...)...)
 	artdex.Env = append(os.Environ(), "CLASSPATH=../../../runtime/offload/src:../../../runtime/src")
 	if output, err := artdex.CombinedOutput(); err != nil {
