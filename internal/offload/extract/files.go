@@ -2,7 +2,9 @@ package extract
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"debug/elf"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -48,6 +50,24 @@ func addFiles(archive *zip.Writer, n *needs) (int, error) {
 		}
 	}
 	return len(wanted), nil
+}
+
+// DigestFiles sums up the packaged resources and native libraries, which a server takes from its own copy of the app.
+func DigestFiles(app *apk.App) (string, error) {
+	sum := sha256.New()
+	for i, part := range app.Parts() {
+		for _, name := range slices.Sorted(slices.Values(part.FileNames())) {
+			if !isResource(name) && !strings.HasPrefix(name, "lib/") {
+				continue
+			}
+			data, err := part.ReadFile(name)
+			if err != nil {
+				return "", err
+			}
+			_, _ = sum.Write(fmt.Appendf(nil, "%d %q %x\n", i, name, sha256.Sum256(data))) // A hash takes all.
+		}
+	}
+	return string(sum.Sum(nil)), nil
 }
 
 func isLibrary(name, abi string) bool { return path.Dir(name) == "lib/"+abi }

@@ -45,6 +45,8 @@ func (n *needs) remake(m *callgraph.Method, list []string) {
 	for _, name := range list {
 		if name == "resources" {
 			n.resources = true
+			// The phone sends what getApplicationContext returns.
+			n.keepSent(n.class("Landroid/app/Application;"), false)
 		} else if f := n.paths.Steps(m, name)[0].Field; f != nil {
 			n.keepField(f)
 			n.keepCode(f.Class.Init)
@@ -61,11 +63,12 @@ func (n *needs) keepSent(typ *callgraph.Class, whole bool) {
 		n.sentWhole[typ] = true
 	}
 	// Nearly any class may be behind one of the platform's types. Those whose code can run are kept for that.
-	if typ.Def == nil {
+	// A context is the exception, since a plain object cannot take its place.
+	if typ.Def == nil && !slices.Contains(statepath.Supertypes(typ), n.class("Landroid/content/Context;")) {
 		return
 	}
 	for _, c := range append([]*callgraph.Class{typ}, n.paths.Subtypes(typ)...) {
-		if n.keepClass(c); whole {
+		if n.keepClass(c); whole && typ.Def != nil {
 			n.keepContent(c)
 		}
 	}
