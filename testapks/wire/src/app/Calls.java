@@ -194,6 +194,30 @@ final class Calls {
         return locals;
     }
 
+    /** Maps, and an entry of each, which the plan does not name. */
+    static Object entries() {
+        List<Map<Object, Object>> maps = Arrays.<Map<Object, Object>>asList(
+            new HashMap<>(2), new LinkedHashMap<>(), new LinkedHashMap<>(2, 1, true), new TreeMap<>(new Key.Odd()));
+        Cell cell = new Cell(0);
+        cell.any = maps;
+        cell.items = new Object[maps.size()];
+        for (int i = 0; i < maps.size(); i++) {
+            for (int n = 0; n < 8; n += 2) maps.get(i).put(new Key(n), n);
+            cell.items[i] = maps.get(i).entrySet().iterator().next();
+        }
+        return cell;
+    }
+
+    @SuppressWarnings("unchecked")
+    static Object entries(Object o) {
+        for (Map<Object, Object> map : (List<Map<Object, Object>>) ((Cell) o).any) {
+            map.remove(new Key(6));
+            for (int n = 10; n < 60; n += 2) map.put(new Key(n), n);
+            map.put(new Key(0), "changed");
+        }
+        return null;
+    }
+
     static Object subclass() {
         return new ArrayList<Object>() {
             private static final long serialVersionUID = 1;

@@ -36,6 +36,7 @@ final class Cases {
         run("sharedArray", "sharedArray", "", "arg0.*");
         run("counted", "counted", "", "arg0.* " + Side.CELL + "count:I");
         run("grown", "grown", "", "arg0.*");
+        run("entries", "entries", "", "arg0.any.*");
         run("group", "same", "arg0", "");
         receiver();
         trace();

@@ -66,6 +66,7 @@ final class Picture {
             return text.toString();
         }
         if (o instanceof Map || o instanceof Collection) return collection(o);
+        if (o instanceof Map.Entry) return number(((Map.Entry<?, ?>) o).getKey()) + "=" + number(((Map.Entry<?, ?>) o).getValue());
         if (o instanceof StringBuilder) return o + " " + ((StringBuilder) o).capacity();
         if (o instanceof BitSet) return o + " " + ((BitSet) o).size();
         if (o instanceof Date) return "" + ((Date) o).getTime();

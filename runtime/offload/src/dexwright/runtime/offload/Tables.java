@@ -4,10 +4,12 @@ import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -99,7 +101,7 @@ final class Tables extends Adapter {
 
     @Override
     boolean callsApp(Content content) {
-        return !sorted && anyOwn(content.refs, 1, stride);
+        return sorted && content.refs[0] != null || anyOwn(content.refs, 1, stride);
     }
 
     @Override
@@ -118,15 +120,43 @@ final class Tables extends Adapter {
     void fill(Object o, Content content) throws StayLocal {
         Object[] refs = content.refs;
         if (hasBuckets() && SerialForm.ofTable(o)[BUCKETS] < content.bits[BUCKETS]) grow(o, content);
-        if (hasKeys(o, refs) && finds(o, content)) {
-            // Entries and iterators that the app holds stay valid, as they would locally.
-            if (isMap) setValues((Map<Object, Object>) o, refs);
-            return;
-        }
+        if (!keys(o).isEmpty() && update(o, content)) return;
         keys(o).clear();
         if (sorted) {
             fillSorted(o, refs);
             return;
+        }
+        for (int i = 1; i < refs.length; i += stride) put(o, refs[i], refs[i + stride - 1]);
+    }
+
+    /** Tries to reach the content by single changes, after which the entries that the app holds are still the map's. */
+    private boolean update(Object o, Content content) {
+        Object[] refs = content.refs;
+        try {
+            if (!hasKeys(o, refs)) changeKeys(o, content);
+            if (!hasKeys(o, refs) || !finds(o, content)) return false;
+        } catch (RuntimeException fromTheAppsComparison) {
+            return false;
+        }
+        if (isMap) setValues((Map<Object, Object>) o, refs);
+        return true;
+    }
+
+    private void changeKeys(Object o, Content content) {
+        Object[] refs = content.refs;
+        Set<Object> staying = Collections.newSetFromMap(new IdentityHashMap<Object, Boolean>());
+        boolean byInsertion = linked && content.bits[ACCESS_ORDER] == 0;
+        if (byInsertion) {
+            // From the first key that is out of its old order on, all were put anew.
+            int at = 1;
+            for (Object key : keys(o)) {
+                if (at < refs.length && refs[at] == key && staying.add(key)) at += stride;
+            }
+        } else {
+            for (int i = 1; i < refs.length; i += stride) staying.add(refs[i]);
+        }
+        for (Iterator<Object> keys = keys(o).iterator(); keys.hasNext(); ) {
+            if (!staying.remove(keys.next())) keys.remove();
         }
         for (int i = 1; i < refs.length; i += stride) put(o, refs[i], refs[i + stride - 1]);
     }
@@ -138,9 +168,10 @@ final class Tables extends Adapter {
 
     /** No method sets the capacity, but a table that has once been full keeps it. */
     private void grow(Object o, Content content) {
-        keys(o).clear();
-        for (int n = (int) ((int) content.bits[BUCKETS] / 2 * load(content)); n >= 0; n--) put(o, n, null);
-        keys(o).clear();
+        List<Object> fillers = new ArrayList<>();
+        for (int n = (int) ((int) content.bits[BUCKETS] / 2 * load(content)) - keys(o).size(); n >= 0; n--) fillers.add(new Object());
+        for (Object filler : fillers) put(o, filler, null);
+        for (Object filler : fillers) keys(o).remove(filler);
     }
 
     private boolean hasKeys(Object o, Object[] refs) {
@@ -196,7 +227,8 @@ final class Tables extends Adapter {
 
     @Override
     boolean finds(Object o, Content content) {
-        if (!callsApp(content)) return true;
+        // A tree is copied in its order, whatever its keys have become.
+        if (sorted || !callsApp(content)) return true;
         Collection<Object> keys = keys(o);
         for (int i = 1; i < content.refs.length; i += stride) {
             if (!keys.contains(content.refs[i])) return false;
