@@ -15,7 +15,7 @@
 // Nothing is unpacked to disk. Entries that were not set are copied without
 // being compressed again, and the same input and key give the same bytes.
 //
-// [Part.ReadXML] and [Part.ReadStrings] read compiled resources.
+// [Part.ReadXML], [Part.ReadStrings] and [App.ReadConstants] read compiled resources.
 //
 // The package does not parse code, does not check the input's
 // signature, and makes neither v4 signatures nor key rotations.

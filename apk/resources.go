@@ -43,22 +43,52 @@ func (p *Part) ReadXML(name string) (Element, error) {
 // those of its items, and an alias those of the resource that it stands for.
 // A part without a table has none.
 func (p *Part) ReadStrings() (map[uint32][]string, error) {
-	name, parse := binaryTableName, res.BinaryStrings
+	return readTable(p, res.BinaryStrings, res.ProtoStrings)
+}
+
+// ReadConstants returns by id the resources that have one value on every
+// device: those that only the base has, and only in the default configuration.
+// A text or a file's name is a string, and an integer, colour or boolean an
+// int32. Aliases, empty texts and other kinds are left out.
+func (a *App) ReadConstants() (map[uint32]any, error) {
+	constants := map[uint32]any{}
+	for i, p := range a.Parts() {
+		values, err := readTable(p, res.BinaryConstants, res.ProtoConstants)
+		if err != nil {
+			return nil, err
+		}
+		for id, v := range values {
+			switch {
+			case i > 0:
+				delete(constants, id)
+			case v.Type == res.String:
+				constants[id] = v.Text
+			case v.Type == res.Int:
+				constants[id] = int32(v.Data)
+			}
+		}
+	}
+	return constants, nil
+}
+
+// readTable returns the zero T for a part without a resource table.
+func readTable[T any](p *Part, binary, proto func([]byte) (T, error)) (none T, err error) {
+	name, parse := binaryTableName, binary
 	if p.module != "" {
-		name, parse = protoTableName, res.ProtoStrings
+		name, parse = protoTableName, proto
 	}
 	if p.get(name) == nil {
-		return nil, nil
+		return none, nil
 	}
 	data, err := p.ReadFile(name)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	strings, err := parse(data)
+	table, err := parse(data)
 	if err != nil {
-		return nil, p.malformed(name, err)
+		return none, p.malformed(name, err)
 	}
-	return strings, nil
+	return table, nil
 }
 
 func (p *Part) parseXML(name string) (*res.Element, error) {

@@ -69,6 +69,7 @@ checked[testapks/sdk/Lacking.java]=yes
 
 check_on_android -Xlint:-classfile -cp "$robolectric/*:$libraries" testapks/offloading/src/*/*.java
 check_on_android testapks/remote/src/*/*.java
+check_on_android testapks/remote/testdata/resources/**/*.java
 check_on_android -sourcepath runtime/offload/src testapks/wire/src/*/*.java
 check_on_android -sourcepath runtime/offload/src:runtime/src internal/offload/serve/testdata/*.java
 

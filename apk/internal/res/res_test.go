@@ -76,6 +76,18 @@ func TestTableEncodings(t *testing.T) {
 	}
 }
 
+func TestConstantsHaveOneConfiguration(t *testing.T) {
+	for name, data := range tables {
+		want := Value{Type: Int, Data: 26}
+		if name == "default last" || name == "no default" {
+			want = Value{}
+		}
+		if got, err := BinaryConstants(data); err != nil || got[0x7f010001] != want {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
 func TestOverlappingEntriesAreBounded(t *testing.T) {
 	const n = 1000
 	style := append(words(1<<16|16, 0, 0, n), make([]byte, n*itemLen)...)
@@ -207,8 +219,11 @@ func FuzzProtoXML(f *testing.F) {
 	fuzzXML(f, ParseProtoXML)
 }
 
-func fuzzTable(f *testing.F, table func([]byte) Lookup, index func([]byte) (Strings, error)) {
+func fuzzTable(f *testing.F, table func([]byte) Lookup, index func([]byte) (Strings, error), constants func([]byte) (Constants, error)) {
 	f.Fuzz(func(t *testing.T, data []byte, id uint32) {
+		if all, _ := constants(data); all[id] == (Value{Type: String}) {
+			t.Errorf("%#x is a constant empty string", id)
+		}
 		if all, _ := index(data); slices.Contains(all[id], "") {
 			t.Errorf("%#x has an empty string", id)
 		}
@@ -223,12 +238,12 @@ func FuzzBinaryTable(f *testing.F) {
 	for _, data := range tables {
 		f.Add(data, uint32(0x7f010001))
 	}
-	fuzzTable(f, BinaryTable, BinaryStrings)
+	fuzzTable(f, BinaryTable, BinaryStrings, BinaryConstants)
 }
 
 func FuzzProtoTable(f *testing.F) {
 	id := func(n uint64) []byte { return field(anyID, varint(anyID, n)) }
 	value := field(entryConfigValue, field(configValueValue, field(valueItem, protoItem)))
 	f.Add(field(tablePackage, id(0x7f), field(packageType, id(1), field(typeEntry, id(1), value))), uint32(0x7f010001))
-	fuzzTable(f, ProtoTable, ProtoStrings)
+	fuzzTable(f, ProtoTable, ProtoStrings, ProtoConstants)
 }

@@ -109,6 +109,15 @@ func (w *tableWalk) visitPackage(c chunk) (done bool, err error) {
 func ProtoStrings(data []byte) (Strings, error) {
 	var d decoder
 	x := newStringIndex()
+	d.eachValue(data, func(id uint32, m message) { d.addStrings(x, id, d.message(m, configValueValue)) })
+	if d.err != nil {
+		return nil, d.err
+	}
+	return x.resolved(len(data))
+}
+
+// eachValue visits what each resource has for each of its configurations.
+func (d *decoder) eachValue(data []byte, visit func(id uint32, m message)) {
 	number := func(m message) uint32 { return d.number(d.message(m, anyID), anyID) }
 	d.fields(data, tablePackage, func(pkg message, _ uint64) {
 		pkgID := number(pkg) << 24
@@ -116,16 +125,10 @@ func ProtoStrings(data []byte) (Strings, error) {
 			typeID := pkgID | number(typ)<<16
 			d.fields(typ, typeEntry, func(entry message, _ uint64) {
 				id := typeID | number(entry)
-				d.fields(entry, entryConfigValue, func(m message, _ uint64) {
-					d.addStrings(x, id, d.message(m, configValueValue))
-				})
+				d.fields(entry, entryConfigValue, func(m message, _ uint64) { visit(id, m) })
 			})
 		})
 	})
-	if d.err != nil {
-		return nil, d.err
-	}
-	return x.resolved(len(data))
 }
 
 func (d *decoder) addStrings(x stringIndex, id uint32, value message) {

@@ -12,3 +12,8 @@ var Client []byte
 //
 //go:embed worker.dex
 var Worker []byte
+
+// StandIns is the dex file of the classes that a worker has in place of Android's Context, Resources and AssetManager.
+//
+//go:embed standins.dex
+var StandIns []byte

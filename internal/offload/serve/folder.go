@@ -16,7 +16,7 @@ import (
 	"github.com/dexwright/dexwright/internal/offload/runtimedex"
 )
 
-// A folder holds the files that workers read. Worker.java and WorkerLoader.java know their names.
+// A folder holds the files that workers read. The classes Worker*.java know their names.
 type folder string
 
 func (f folder) path(names ...string) string {
@@ -28,9 +28,11 @@ func (f folder) write(data []byte, names ...string) error {
 	return os.WriteFile(f.path(names...), data, 0o400)
 }
 
-func (f folder) fill(app *apk.App, plan *carried.Plan, code []byte) error {
-	return errors.Join(f.write([]byte(plan.Text()), "plan"), f.write(code, "code.zip"), f.write(runtimedex.Worker, "worker.dex"),
-		os.Mkdir(f.path("lib"), 0o700), f.writeResources(app, remakes(plan, "resources")))
+func (f folder) fill(app *apk.App, plan *carried.Plan, code, standIns []byte) error {
+	wanted := remakes(plan, "resources")
+	answers, err := values(app, wanted)
+	return errors.Join(err, f.write([]byte(plan.Text()), "plan"), f.write(code, "code.zip"), f.write(runtimedex.Worker, "worker.dex"),
+		os.Mkdir(f.path("lib"), 0o700), f.writeResources(app, wanted), f.write(standIns, "standins.dex"), f.write(answers, "values.zip"))
 }
 
 func remakes(plan *carried.Plan, what string) bool {
@@ -90,23 +92,26 @@ func (f folder) command(program string, app *apk.App, memoryLimit int64) []strin
 
 // leavesTraces reports whether code may have a finaliser, which runs after its call, or intern strings, which a later
 // call could detect. It looks for the names as a dex file stores them, and so errs towards yes.
-func leavesTraces(code []byte) (bool, error) {
+func leavesTraces(dex []byte) bool {
+	return bytes.Contains(dex, []byte("\x08finalize\x00")) || bytes.Contains(dex, []byte("\x06intern\x00"))
+}
+
+// dexFiles returns the dex files of the served code.
+func dexFiles(code []byte) (files [][]byte, err error) {
 	archive, err := zip.NewReader(bytes.NewReader(code), int64(len(code)))
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	for _, file := range archive.File {
 		r, err := file.Open()
 		if err != nil {
-			return false, err
+			return nil, err
 		}
 		dex, err := io.ReadAll(io.LimitReader(r, 1<<30))
 		if err != nil {
-			return false, err
+			return nil, err
 		}
-		if bytes.Contains(dex, []byte("\x08finalize\x00")) || bytes.Contains(dex, []byte("\x06intern\x00")) {
-			return true, nil
-		}
+		files = append(files, dex)
 	}
-	return false, nil
+	return files, nil
 }

@@ -11,6 +11,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"time"
 
@@ -73,7 +74,13 @@ func start(ctx context.Context, app *apk.App, o Options, l limits) (_ *Server, e
 	if err != nil {
 		return nil, err
 	}
-	if s.oneCallEach, err = leavesTraces(code); err != nil {
+	var standIns []byte
+	served, err := dexFiles(code)
+	if err == nil {
+		s.oneCallEach = slices.ContainsFunc(served, leavesTraces)
+		standIns, err = buildStandIns(served)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s is damaged (%w): instrument the app again", carried.CodeFile, err)
 	}
 	program, err := findRuntime(o.Runtime)
@@ -92,7 +99,7 @@ func start(ctx context.Context, app *apk.App, o Options, l limits) (_ *Server, e
 			err = errors.Join(err, s.Close())
 		}
 	}()
-	if err := s.folder.fill(app, s.plan, code); err != nil {
+	if err := s.folder.fill(app, s.plan, code, standIns); err != nil {
 		return nil, err
 	}
 	first, err := startWorker(ctx, s.pool.command)

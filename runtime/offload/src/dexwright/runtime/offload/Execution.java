@@ -38,7 +38,7 @@ final class Execution {
         decoder.readObjects();
         Object[] frame = new Object[graph.signature.frame.length];
         for (int i = 0; i < frame.length; i++) frame[i] = decoder.typed(graph.signature.frame[i]);
-        Input.check(in.left() == 0);
+        StandIns.learn(in, graph);
         decoder.changes.commit();
         hasStrangers = decoder.hasStrangers();
         // Fields that were not sent are watched too, so that the phone hears of a write that the plan missed.

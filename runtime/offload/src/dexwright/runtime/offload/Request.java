@@ -12,7 +12,10 @@ final class Request {
     private Request(Planned method, ClassLoader app, Object[] args) throws ReflectiveOperationException, StayLocal {
         Initialisers.require(method.awaits);
         graph = new Graph(method, app);
+        // A native method's call has yet to wait for its class's initialiser, which has started, or to learn that it failed.
+        if (method.isStatic && method.usesNative) Class.forName(graph.signature.owner.getName(), true, graph.signature.owner.getClassLoader());
         Object[] frame = Gathering.gather(graph, args);
+        Contexts contexts = new Contexts(graph, method);
         size = graph.nodes.size();
         refuseLostKeys();
         Encoder encoder = new Encoder(graph);
@@ -21,6 +24,7 @@ final class Request {
         for (Node node : graph.nodes) encoder.whole(node);
         encoder.endBodies();
         for (int i = 0; i < frame.length; i++) encoder.typed(graph.signature.frame[i], frame[i]);
+        contexts.write(encoder.out);
         bytes = encoder.out.bytes();
     }
 

@@ -149,7 +149,7 @@ final class Shape {
 
     /** Reports whether the server may make an object of this class whose platform part is empty, for code that only passes it around. */
     boolean mayBeBlank() {
-        if (complete && kind == Kind.FIELDS || adapter != null) return true;
+        if (complete && kind == Kind.FIELDS || adapter != null || StandIns.rootOf(base) != null) return true;
         String name = base.getName();
         boolean listed = BLANK.contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))))
             || base == Thread.class || name.startsWith("java.lang.") && Throwable.class.isAssignableFrom(base);

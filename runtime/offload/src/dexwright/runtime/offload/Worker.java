@@ -22,6 +22,7 @@ public final class Worker {
     private final long memoryLimit;
     private final Plan plan;
     private final ZipFile resources;
+    private final WorkerFramework framework;
     private final WorkerMemory memory;
     private final ThreadGroup calls = new ThreadGroup("calls");
 
@@ -34,6 +35,7 @@ public final class Worker {
             plan = Plan.parse(new String(text, StandardCharsets.UTF_8));
         }
         resources = new ZipFile(new File(folder, "resources.zip"));
+        framework = new WorkerFramework(folder, resources);
         memory = new WorkerMemory();
     }
 
@@ -98,14 +100,19 @@ public final class Worker {
         }
 
         private byte[] call(Planned method) throws Throwable {
-            loader = new WorkerLoader(folder, resources, method.libraries.length > 0);
+            loader = new WorkerLoader(folder, framework, resources, method.libraries.length > 0);
             Thread.currentThread().setContextClassLoader(loader);
-            for (String library : method.libraries) loader.load(library);
-            return Execution.run(method, loader, order.body);
+            framework.begin();
+            try {
+                for (String library : method.libraries) loader.load(library);
+                return Execution.run(method, loader, order.body);
+            } finally {
+                framework.end();
+            }
         }
 
         private byte[] tryLibrary() throws Throwable {
-            loader = new WorkerLoader(folder, resources, true);
+            loader = new WorkerLoader(folder, framework, resources, true);
             loader.load(new String(order.body, StandardCharsets.UTF_8));
             return new byte[0];
         }

@@ -20,9 +20,9 @@ final class WorkerLoader extends PathClassLoader {
     volatile boolean unsureOfResource;
 
     /** The worker's own dex is on the path only where libraries are to be loaded, since opening it takes time. */
-    WorkerLoader(File folder, ZipFile resources, boolean withLibraries) {
+    WorkerLoader(File folder, WorkerFramework framework, ZipFile resources, boolean withLibraries) {
         super(new File(folder, "code.zip") + (withLibraries ? File.pathSeparator + new File(folder, "worker.dex") : ""),
-                new File(folder, "lib").getPath(), Object.class.getClassLoader());
+                new File(folder, "lib").getPath(), framework);
         this.resources = resources;
     }
 

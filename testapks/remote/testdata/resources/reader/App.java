@@ -1,0 +1,3 @@
+package reader;
+
+public class App extends android.app.Application {}

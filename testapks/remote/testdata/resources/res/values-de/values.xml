@@ -1,0 +1,3 @@
+<resources>
+    <string name="hello">Hallo</string>
+</resources>
