@@ -20,6 +20,7 @@ type analysis struct {
 	declared  map[jnispec.Method]Declaration
 	declarers map[jnispec.Method][]string // the classes that declare a method, by the method without its class
 	natives   []*native
+	loads     []*native // those of onLoad that loading a library runs
 	onLoad    []*interp.Context
 	rest      []*interp.Context
 }
@@ -73,12 +74,12 @@ func (a *analysis) interpret(ctx context.Context) {
 			if !loaded[index] {
 				loaded[index] = true
 				for _, address := range a.images[index].Init {
-					a.onLoad = append(a.onLoad, p.Initialiser(index, address))
+					a.addLoad(index, address, p.Initialiser(index, address))
 				}
 			}
 		}
 		if address, ok := exportOf(l.Image, "JNI_OnLoad"); ok {
-			a.onLoad = append(a.onLoad, p.OnLoad(i, address))
+			a.addLoad(i, address, p.OnLoad(i, address))
 		}
 	}
 	// Without the first, android_main is that of another glue, whose android_app is laid out otherwise.
@@ -88,6 +89,10 @@ func (a *analysis) interpret(ctx context.Context) {
 	a.runNatives(ctx)
 	a.rest = append(a.runExports("JNI_OnUnload", p.OnLoad), p.Rest()...)
 	a.runNatives(ctx)
+}
+
+func (a *analysis) addLoad(library int, address uint64, c *interp.Context) {
+	a.onLoad, a.loads = append(a.onLoad, c), append(a.loads, &native{binding: binding{library: library, address: address}, context: c})
 }
 
 func exportOf(im *image.Image, name string) (address uint64, ok bool) {

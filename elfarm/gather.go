@@ -74,6 +74,10 @@ func (a *analysis) result(ctx context.Context) (*Result, error) {
 			g.add(f)
 		}
 	}
+	for _, n := range a.loads {
+		result.Loads = append(result.Loads, g.load(n))
+	}
+	slices.SortStableFunc(result.Loads, func(a, b Native) int { return comparePlaces(a.Place, b.Place) })
 
 	for _, call := range g.calls {
 		call.Names = sorted(call.Names)
@@ -141,6 +145,22 @@ func (g *gatherer) native(n *native) Native {
 		}
 		g.describe(&out, f)
 	}
+	tidy(&out)
+	return out
+}
+
+// load describes a function that loading a library runs.
+func (g *gatherer) load(n *native) Native {
+	out := Native{Place: Place{g.names[n.library], n.address &^ 1}, Analysed: true}
+	for _, f := range g.factsOf(n) {
+		g.describe(&out, f)
+	}
+	tidy(&out)
+	return out
+}
+
+// tidy sorts a summary's lists, and leaves one entry for each thing.
+func tidy(out *Native) {
 	out.JNI, out.Imports, out.Syscalls = sorted(out.JNI), sorted(out.Imports), sorted(out.Syscalls)
 	slices.SortFunc(out.Uses, func(a, b Use) int {
 		return cmp.Or(strings.Compare(a.Function, b.Function), strings.Compare(a.Name, b.Name))
@@ -148,11 +168,12 @@ func (g *gatherer) native(n *native) Native {
 	out.Uses = slices.Compact(out.Uses)
 	for _, m := range []*Memory{&out.Reads, &out.Writes} {
 		slices.SortFunc(m.Globals, func(a, b Global) int {
-			return cmp.Or(comparePlaces(a.Place, b.Place), strings.Compare(a.Symbol, b.Symbol))
+			return cmp.Or(comparePlaces(a.Place, b.Place), strings.Compare(a.Symbol, b.Symbol), cmp.Compare(uint(b.Size-1), uint(a.Size-1)))
 		})
+		// The longest access comes first, and one of unknown size is the longest.
+		m.Globals = slices.CompactFunc(m.Globals, func(a, b Global) bool { return a.Place == b.Place && a.Symbol == b.Symbol })
 		slices.SortFunc(m.Heap, comparePlaces)
 	}
-	return out
 }
 
 // factsOf returns as many of a method's facts as can be afforded.
@@ -187,7 +208,7 @@ func (g *gatherer) describe(n *Native, f interp.Fact) {
 	case interp.GlobalAccess:
 		global := Global{Symbol: name}
 		if name == "" {
-			global = Global{g.place(f), g.images[f.Library].Variable(f.Address)}
+			global = Global{g.place(f), g.images[f.Library].Variable(f.Address), int(f.Size)}
 		}
 		memory.Globals = append(memory.Globals, global)
 	case interp.HeapAccess:

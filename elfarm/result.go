@@ -19,6 +19,8 @@ type Declaration struct {
 // A Result is what the libraries of one ABI do. Every list is sorted.
 type Result struct {
 	Natives []Native
+	// Loads has the same for each initialiser and JNI_OnLoad, with no Method.
+	Loads []Native
 	// Unbound lists the declared methods for which no library has a function.
 	Unbound []string
 	// Calls lists every call of a JNI function, once for each function that the instruction can call.
@@ -89,6 +91,8 @@ type Global struct {
 	// Symbol names the variable, if the library exports it or keeps its symbol table. A variable of the system, such as
 	// "environ", has only this.
 	Symbol string
+	// Size is how many bytes from its address are touched. It is 0 if that is not known, as for an indexed array.
+	Size int
 }
 
 // A Call is an instruction that calls, or jumps to, a function of JNIEnv or JavaVM.

@@ -2,8 +2,10 @@ package interp
 
 import "github.com/dexwright/dexwright/elfarm/internal/image"
 
-// touch notes an access to memory.
-func (r *run) touch(address value, read, write bool) {
+// touch notes an access to memory whose length is not known.
+func (r *run) touch(address value, read, write bool) { r.touchBytes(address, 0, read, write) }
+
+func (r *run) touchBytes(address value, size uint8, read, write bool) {
 	if address.kind() <= kindInteger && address != null && address != nothing || address&open != 0 {
 		r.unknownRead, r.unknownWrite = r.unknownRead || read, r.unknownWrite || write
 	}
@@ -27,6 +29,9 @@ func (r *run) touch(address value, read, write bool) {
 			f = Fact{Kind: GlobalAccess, Name: Name(a.index())}
 		case r.accessOf(a) == image.Writable:
 			f = Fact{Kind: GlobalAccess, Library: int32(a.index()), Address: uint64(a.offset())}
+			if a&vague == 0 {
+				f.Size = size
+			}
 			if write {
 				r.markWritten(a)
 			}

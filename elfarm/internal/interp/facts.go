@@ -13,7 +13,7 @@ const (
 	JNICall       FactKind = iota // Name is the function, and Detail is a class or member that it names, if any
 	ImportCall                    // Name; no place
 	SystemCall                    // Name; no place
-	GlobalAccess                  // Write, and for a variable of the system Name but no place
+	GlobalAccess                  // Write, Size if it is known, and for a variable of the system Name but no place
 	HeapAccess                    // Write; the place is where the block is allocated
 	UnknownAccess                 // Write; no place
 	Unresolved                    // an indirect call or jump
@@ -28,6 +28,7 @@ type Fact struct {
 	Name, Detail Name
 	Kind         FactKind
 	Write        bool
+	Size         uint8
 }
 
 func (f Fact) hash() uint64 {

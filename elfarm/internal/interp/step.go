@@ -112,7 +112,7 @@ func (r *run) operandAddress(s *state, op *ir.Op, write bool) value {
 		address = r.plus(r.compute(ir.Add, address, index, r.word), op.Imm)
 	}
 	if address.kind() != kindLocal || address&open != 0 {
-		r.touch(address, !write, write)
+		r.touchBytes(address, op.Size, !write, write)
 	}
 	return address
 }
