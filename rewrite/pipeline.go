@@ -70,12 +70,8 @@ type worker struct {
 	// The code that a builder made lasts only until its next use, so each buffer has its own.
 	builders [2]emit.Builder
 	probes   probes.Pass
-	// outer is for the prologue, which goes around all that.
-	outer struct {
-		graph   cfg.Graph
-		builder emit.Builder
-		code    dexfmt.Code
-	}
+	// outer is for the prologue and the native calls' sites, which go around all that.
+	outer [2]layer
 }
 
 // rewrite returns the reason why the method was left as it was, or nil. Its error is a bug.

@@ -26,16 +26,25 @@ func (w *writer) enter(id int) {
 	w.get(dexfmt.IgetObject, 1, "args", "["+object)
 	w.guard()
 	w.ifNull(1, w.local)
-	w.storeArguments()
-	// The cast of the result must not be the first to load its class, as it is then too late to fail.
-	if result := w.result(); needsCast(result) {
-		w.op(dexfmt.ConstClass, uint32(w.pool.AddType(result)), 1)
+	w.storeArguments(0, w.proto(), w.g.Method.Access&dexfmt.Static != 0, func(i int) uint16 { return w.call + 1 + uint16(i) })
+	w.loadClass(1, w.result())
+	w.askServer(0)
+}
+
+// loadClass sees to it that the cast of a result is not the first to load its class, as it is then too late to fail.
+func (w *writer) loadClass(spare uint16, result string) {
+	if needsCast(result) {
+		w.op(dexfmt.ConstClass, uint32(w.pool.AddType(result)), spare)
 		w.guard()
 	}
-	w.Add(w.invoke(0, 1, dispatchClass, "attempt", "Z", callClass))
+}
+
+// askServer overwrites the register after that of the Call.
+func (w *writer) askServer(call uint16) {
+	w.Add(w.invoke(call, 1, dispatchClass, "attempt", "Z", callClass))
 	w.guard()
-	w.op(dexfmt.MoveResult, 0, 1)
-	w.ifNull(1, w.local)
+	w.op(dexfmt.MoveResult, 0, call+1)
+	w.ifNull(call+1, w.local)
 }
 
 func (w *writer) proto() dexfmt.Proto { return w.pool.Proto(w.pool.Method(w.g.Method.ID).Proto) }
@@ -44,16 +53,16 @@ func (w *writer) result() string { return w.pool.Type(w.proto().Return) }
 
 func needsCast(typ string) bool { return len(typ) > 1 && typ != object }
 
-// storeArguments fills the array in v1.
-func (w *writer) storeArguments() {
+// storeArguments fills the array in the register after that of the Call, by way of the next two.
+func (w *writer) storeArguments(call uint16, proto dexfmt.Proto, static bool, register func(word int) uint16) {
 	var types []string
-	if w.g.Method.Access&dexfmt.Static == 0 {
+	if !static {
 		types = append(types, object)
 	}
-	for _, param := range w.proto().Params {
+	for _, param := range proto.Params {
 		types = append(types, w.pool.Type(param))
 	}
-	reg := w.call + 1
+	array, value, index, word := call+1, call+2, call+3, 0
 	for i, typ := range types {
 		size := uint8(1)
 		if typ == "J" || typ == "D" {
@@ -61,16 +70,16 @@ func (w *writer) storeArguments() {
 		}
 		if box := boxes[typ]; box != "" {
 			class := "Ljava/lang/" + box + ";"
-			w.Add(w.invoke(reg, size, class, "valueOf", class, typ))
+			w.Add(w.invoke(register(word), size, class, "valueOf", class, typ))
 			w.guard()
-			w.op(dexfmt.MoveResultObject, 0, 2)
+			w.op(dexfmt.MoveResultObject, 0, value)
 		} else {
-			w.Move(cfg.Reference, 2, reg)
+			w.Move(cfg.Reference, value, register(word))
 		}
-		w.Const(3, int32(i))
-		w.op(dexfmt.AputObject, 0, 2, 1, 3)
+		w.Const(index, int32(i))
+		w.op(dexfmt.AputObject, 0, value, array, index)
 		w.guard()
-		reg += uint16(size)
+		word += int(size)
 	}
 }
 
@@ -82,7 +91,7 @@ func (w *writer) get(op dexfmt.Op, to uint16, name, typ string) {
 // remoteResult ends the method as it ended on the server. It makes no call, and nothing catches for it.
 func (w *writer) remoteResult() {
 	returned := w.NewLabel()
-	w.get(dexfmt.IgetObject, 1, "thrown", "Ljava/lang/Throwable;")
+	w.get(dexfmt.IgetObject, 1, "thrown", throwable)
 	w.Cover(emit.Uncovered)
 	w.ifNull(1, returned)
 	w.op(dexfmt.Throw, 0, 1)

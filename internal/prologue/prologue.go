@@ -23,8 +23,9 @@ const (
 	callClass         = Package + "Call;"
 	initialisersClass = Package + "Initialisers;"
 	object            = "Ljava/lang/Object;"
+	throwable         = "Ljava/lang/Throwable;"
 
-	// scratch is the number of low registers that the prologue uses.
+	// scratch is the number of registers that the prologue uses.
 	scratch = 4
 )
 
@@ -35,6 +36,8 @@ const Watched = -1
 type Set struct {
 	// Methods has, by class and then by full name, each method's id in the plan, or [Watched].
 	Methods map[string]map[string]int
+	// Callers has, by class and then by full name, the methods that call a planned native method.
+	Callers map[string]map[string]Sites
 	// Runtime holds the classes that those methods will call.
 	Runtime *dexfmt.File
 }
@@ -53,7 +56,7 @@ type writer struct {
 	*emit.Builder
 	g    *cfg.Graph
 	pool *dexfmt.Pool
-	// call is the register that holds the Call, or null. The arguments come in right above it.
+	// call is the register that holds the Call, or null. In a prologue, the arguments come in right above it.
 	call uint16
 	// local is where the method starts to run on the phone.
 	local emit.Label
@@ -92,7 +95,11 @@ func (w *writer) dispatch(id int) error {
 	for _, reg := range stale {
 		w.Move(cfg.Reference, reg, w.call)
 	}
-	w.body(func(at emit.Label) { w.leave(spareAt(&code.Insns[at])) }, func(at emit.Label) emit.Label { return stubs[at] })
+	w.body(func(at emit.Label) {
+		if in := &code.Insns[at]; in.Op.IsReturn() {
+			w.leave(spareAt(in))
+		}
+	}, func(at emit.Label) emit.Label { return stubs[at] })
 	return w.Finish()
 }
 
@@ -104,16 +111,14 @@ func spareAt(ret *dexfmt.Insn) uint16 {
 	return 0
 }
 
-func (w *writer) body(beforeReturn func(emit.Label), stub func(emit.Label) emit.Label) {
+func (w *writer) body(before func(emit.Label), stub func(emit.Label) emit.Label) {
 	g := w.g
 	for at := range emit.Label(len(g.Code.Insns)) {
 		if w.Begin(at); !g.Blocks[g.BlockAt(at)].Reachable && emit.IsFiller(g.Code, at) {
 			continue
 		}
 		op := g.Code.Insns[at].Op
-		if op.IsReturn() {
-			beforeReturn(at)
-		}
+		before(at)
 		if w.Copy(at); op.CanThrow() || op.IsReturn() {
 			w.Cover(emit.Cover{Try: g.TryAt(at), CatchAll: stub(at)})
 		}
@@ -160,7 +165,7 @@ func (w *writer) escapes(at emit.Label, locked bool) bool {
 	}
 	try := g.TryAt(at)
 	return try < 0 || !slices.ContainsFunc(g.Code.Tries[try].Handlers, func(h dexfmt.Handler) bool {
-		return h.Type == dexfmt.NoType || w.pool.Type(h.Type) == "Ljava/lang/Throwable;"
+		return h.Type == dexfmt.NoType || w.pool.Type(h.Type) == throwable
 	})
 }
 

@@ -6,15 +6,16 @@ import (
 	"github.com/dexwright/dexwright/dexfmt"
 )
 
-// Remove takes out of a method's code what [Add] put there, and reports whether there was any. What is left has no debug
+// Remove takes out of a method's code what [Add] and [AddSites] put there, and reports whether there was any. What is left has no debug
 // information, and only its throwers are sure to be in their try ranges. A method without arguments may have more
 // registers than it had.
 func Remove(c *dexfmt.Code) bool {
+	hadSites := removeSites(c)
 	const watchLen, enterAt, leaveLen = 2, 3, 3
 	start := watchLen
 	if !calls(c, watchLen-1, initialisersClass, "started") {
 		if !calls(c, enterAt, dispatchClass, "enter") || len(c.Tries) == 0 || len(c.Tries[0].Handlers) == 0 {
-			return false
+			return hadSites
 		}
 		start = restoreFrame(c, int(c.Tries[0].Handlers[0].Target))
 	}

@@ -24,11 +24,18 @@ type Offload struct {
 	Alone bool
 	// methods has those with the most remote calls first.
 	methods []offloadedMethod
+	// left has those that were chosen, but can only run on the phone.
+	left []leftMethod
 }
 
 type offloadedMethod struct {
 	*decisions.Method
 	original mapping.Member
+}
+
+type leftMethod struct {
+	original mapping.Member
+	reason   string
 }
 
 // LoadOffload reads a run's decisions. It returns nil for an app that does not offload.
@@ -62,22 +69,28 @@ func LoadOffload(in Input) (*Offload, error) {
 		}
 	}
 	o.rank(names)
+	for _, left := range plan.Left {
+		o.left = append(o.left, leftMethod{originalOf(left.Method, names), left.Reason})
+	}
 	if _, remote := o.calls(); remote > 0 && !o.Alone {
 		o.Warnings = append(o.Warnings, fmt.Sprintf("the server ran %s, whose code is in no count: for whole counts, run with dexwright.offload=never", words.Count(remote, "call")))
 	}
 	return o, nil
 }
 
+func originalOf(method string, names *mapping.Map) mapping.Member {
+	class, rest, _ := strings.Cut(method, "->")
+	name, signature, _ := strings.Cut(rest, "(")
+	if names != nil {
+		return names.Method(class, name, "("+signature).Member
+	}
+	return mapping.Member{Class: class, Name: name, Signature: "(" + signature}
+}
+
 // rank lists the methods, under their original names if there is a mapping.
 func (o *Offload) rank(names *mapping.Map) {
 	for i := range o.Methods {
-		class, rest, _ := strings.Cut(o.Methods[i].Name, "->")
-		name, signature, _ := strings.Cut(rest, "(")
-		member := mapping.Member{Class: class, Name: name, Signature: "(" + signature}
-		if names != nil {
-			member = names.Method(class, name, member.Signature).Member
-		}
-		o.methods = append(o.methods, offloadedMethod{&o.Methods[i], member})
+		o.methods = append(o.methods, offloadedMethod{&o.Methods[i], originalOf(o.Methods[i].Name, names)})
 	}
 	slices.SortStableFunc(o.methods, func(a, b offloadedMethod) int {
 		return cmp.Or(cmp.Compare(b.Remote, a.Remote), cmp.Compare(b.Local, a.Local))

@@ -66,6 +66,9 @@ func (o *Offload) table() *html.Offload {
 	if o.Assumed != nil {
 		t.Summary = append(t.Summary, words.Printable("Assumed: "+strings.Join(o.Assumed, "; ")+"."))
 	}
+	for _, m := range o.left {
+		t.Summary = append(t.Summary, words.Printable(fmt.Sprintf("Always on the phone, and not counted: %s, as %s.", coverage.JavaName(m.original), m.reason)))
+	}
 	return t
 }
 
@@ -128,6 +131,12 @@ type jsonOffload struct {
 	} `json:"offload_device"`
 	Runs    int                 `json:"offload_runs"`
 	Offload []jsonOffloadMethod `json:"offload"`
+	Left    []jsonLeftMethod    `json:"offload_left"`
+}
+
+type jsonLeftMethod struct {
+	Method string `json:"method"`
+	Reason string `json:"reason"`
 }
 
 type jsonOffloadMethod struct {
@@ -149,7 +158,10 @@ func (o *Offload) json() *jsonOffload {
 	if o == nil {
 		return nil
 	}
-	all := &jsonOffload{Runs: len(o.Files), Offload: []jsonOffloadMethod{}}
+	all := &jsonOffload{Runs: len(o.Files), Offload: []jsonOffloadMethod{}, Left: []jsonLeftMethod{}}
+	for _, m := range o.left {
+		all.Left = append(all.Left, jsonLeftMethod{m.original.String(), m.reason})
+	}
 	all.Device.Name, all.Device.Assumed = o.Device, append([]string{}, o.Assumed...)
 	for _, m := range o.methods {
 		j := jsonOffloadMethod{Method: m.original.String(), Local: m.Local, Remote: m.Remote, Reasons: m.Reasons, Radios: m.Radios,

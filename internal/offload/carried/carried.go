@@ -32,9 +32,14 @@ type Plan struct {
 	Device map[string]string
 	// Methods are each at their id.
 	Methods []Method
+	// Left has the chosen methods that always run on the phone.
+	Left []Left
 }
 
-// A Method has a prologue, and may run on the server.
+// Left is a method that the runtime never hears of, so that its calls are not counted.
+type Left struct{ Method, Reason string }
+
+// A Method has a prologue, or call sites if it is native, and may run on the server.
 type Method struct {
 	Name string // as "Lcom/x/A;->f(I)V"
 	// MainThread says that calls on the main thread may leave too, and Native that it can reach a native method.

@@ -58,6 +58,9 @@ func (p *Plan) Text() string {
 			}
 		}
 	}
+	for _, left := range p.Left {
+		line("left", left.Method, left.Reason)
+	}
 	return out.String()
 }
 
@@ -98,6 +101,9 @@ func (p *Plan) take(key string, values []string) bool {
 		p.Decide = values[0]
 	case "device":
 		p.Device[values[0]] = values[len(values)-1]
+		return len(values) == 2
+	case "left":
+		p.Left = append(p.Left, Left{values[0], values[len(values)-1]})
 		return len(values) == 2
 	case "method":
 		m := Method{Name: values[0]}

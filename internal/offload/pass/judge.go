@@ -12,6 +12,7 @@ import (
 	"github.com/dexwright/dexwright/internal/emit"
 	"github.com/dexwright/dexwright/internal/offload"
 	"github.com/dexwright/dexwright/internal/offload/carried"
+	"github.com/dexwright/dexwright/internal/offload/rules"
 	"github.com/dexwright/dexwright/internal/offload/statepath"
 	"github.com/dexwright/dexwright/internal/prologue"
 )
@@ -19,11 +20,20 @@ import (
 // A judge says which methods can have a prologue, and what the runtime must know of them.
 type judge struct {
 	*offload.Plan
+	rules *rules.Set
 	// tried has the outcome of giving each method its prologue.
 	tried map[*callgraph.Method]error
+	// callers has the methods that may call each native method. It is made when first needed.
+	callers map[*callgraph.Method][]*callgraph.Method
 }
 
-func newJudge(p *offload.Plan) *judge { return &judge{p, map[*callgraph.Method]error{}} }
+func newJudge(p *offload.Plan) (*judge, error) {
+	set, err := rules.Load(nil)
+	for i := 0; i < len(p.RuleTexts) && err == nil; i++ {
+		err = set.Add("the plan's rules", p.RuleTexts[i])
+	}
+	return &judge{Plan: p, rules: set, tried: map[*callgraph.Method]error{}}, err
+}
 
 // plan returns a method's entry and the class initialisers that it awaits, or the reason why it must stay local.
 func (j *judge) plan(m *callgraph.Method) (planned carried.Method, awaited []*callgraph.Method, err error) {
@@ -35,17 +45,15 @@ func (j *judge) plan(m *callgraph.Method) (planned carried.Method, awaited []*ca
 	reached, awaited := j.reach(m)
 	for _, callee := range reached {
 		for _, native := range callee.Native {
-			if err := checkGlobals(native, j.Graph.JNI); err != nil {
+			if err := checkGlobals(native, j.Graph.JNI, j.rules); err != nil {
 				return planned, nil, err
 			}
 			planned.Native, planned.Libraries = true, append(planned.Libraries, native.Library)
 		}
 	}
-	if m.Def.Units() == 0 {
-		return planned, nil, errors.New("it is native or abstract, and so has no code to take a prologue: call it from a Java method, and choose that")
-	}
-	// No id takes more room than this one.
-	if err := j.try(m, len(j.Verdicts)); err != nil {
+	if isNative(m) {
+		awaited = append(awaited, j.startedByCalls(m)...)
+	} else if err := j.try(m, len(j.Verdicts)); err != nil { // No id takes more room than this one.
 		return planned, nil, err
 	}
 	for _, init := range awaited {
@@ -56,7 +64,7 @@ func (j *judge) plan(m *callgraph.Method) (planned carried.Method, awaited []*ca
 	}
 	slices.Sort(planned.Awaits)
 	slices.Sort(planned.Libraries)
-	planned.Libraries = slices.Compact(planned.Libraries)
+	planned.Awaits, planned.Libraries = slices.Compact(planned.Awaits), slices.Compact(planned.Libraries)
 	if all := slices.Concat([]string{m.Name}, state.Reads, state.Writes, state.Remade, planned.Libraries, planned.Awaits); strings.ContainsAny(strings.Join(all, ""), "\t\n") {
 		return planned, nil, errors.New("a name in its state has a tab or a line break")
 	}
@@ -72,6 +80,8 @@ func (j *judge) check(m *callgraph.Method) error {
 		return errors.New("it is a class initialiser")
 	case name == "<init>":
 		return errors.New("it is a constructor, whose object cannot leave before it is made")
+	case m.Def.Units() == 0 && !isNative(m):
+		return errors.New("it is abstract: choose the methods that implement it")
 	}
 	return nil
 }
@@ -80,20 +90,20 @@ func (j *judge) check(m *callgraph.Method) error {
 func (j *judge) try(m *callgraph.Method, id int) error {
 	err, known := j.tried[m]
 	if !known {
-		err = tryPrologue(*m.Def, id)
+		err = tryAdding(*m.Def, func(g *cfg.Graph, dst *dexfmt.Code) error { return prologue.Add(new(emit.Builder), g, id, dst) })
 		j.tried[m] = err
 	}
 	return err
 }
 
-func tryPrologue(m dexfmt.Method, id int) error {
+func tryAdding(m dexfmt.Method, add func(*cfg.Graph, *dexfmt.Code) error) error {
 	var old, wrapped dexfmt.Code
 	var g cfg.Graph
 	for _, step := range []func() error{
 		func() error { return m.Decode(&old) },
 		func() error { return g.Build(&m, &old) },
 		g.Check,
-		func() error { return prologue.Add(new(emit.Builder), &g, id, &wrapped) },
+		func() error { return add(&g, &wrapped) },
 		func() error { return m.SetCode(&wrapped) },
 		func() error { return emit.CheckSize(&m, &wrapped) },
 	} {

@@ -27,7 +27,7 @@ func TestMutableGlobals(t *testing.T) {
 		all := &elfarm.Result{Natives: []elfarm.Native{
 			{Method: "f", Place: in, Reads: global("libx.so", 16, "table"), Writes: c.own}, {Method: "g", Place: in, Writes: c.others},
 		}}
-		if err := checkGlobals(&all.Natives[0], all); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		if err := checkGlobals(&all.Natives[0], all, nil); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v, want %q", name, err, c.want)
 		}
 	}

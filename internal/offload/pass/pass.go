@@ -21,6 +21,7 @@ import (
 	"github.com/dexwright/dexwright/internal/offload/planfile"
 	"github.com/dexwright/dexwright/internal/offload/runtimedex"
 	"github.com/dexwright/dexwright/internal/prologue"
+	"github.com/dexwright/dexwright/internal/words"
 )
 
 const internet = "android.permission.INTERNET"
@@ -39,14 +40,11 @@ type Result struct {
 	Code *prologue.Set
 	Plan *carried.Plan
 	// Left has the chosen methods that get no prologue.
-	Left []Left
+	Left []carried.Left
 	// AddedPermission says that the app did not ask for INTERNET before.
 	AddedPermission bool
 	Warnings        []string
 }
-
-// Left is a method that always runs on the phone.
-type Left struct{ Method, Reason string }
 
 // Prepare gives an app its plan, the server's code and the permission.
 func Prepare(ctx context.Context, app *apk.App, chosen *planfile.Plan, o Options) (*Result, error) {
@@ -65,8 +63,13 @@ func Prepare(ctx context.Context, app *apk.App, chosen *planfile.Plan, o Options
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Code: &prologue.Set{Methods: map[string]map[string]int{}}, Plan: new(carried.Plan), Warnings: graph.Warnings}
-	methods, err := r.choose(newJudge(analysis), chosen)
+	r := &Result{Plan: new(carried.Plan), Warnings: graph.Warnings}
+	r.Code = &prologue.Set{Methods: map[string]map[string]int{}, Callers: map[string]map[string]prologue.Sites{}}
+	j, err := newJudge(analysis)
+	if err != nil {
+		return nil, err
+	}
+	methods, err := r.choose(j, chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -74,10 +77,16 @@ func Prepare(ctx context.Context, app *apk.App, chosen *planfile.Plan, o Options
 	if err != nil {
 		return nil, err
 	}
+	files := ""
+	if slices.ContainsFunc(r.Plan.Methods, func(m carried.Method) bool { return m.Native || slices.Contains(m.Remade, "resources") }) {
+		if files, err = extract.DigestFiles(app); err != nil {
+			return nil, err
+		}
+	}
 	// The server's address and the decisions are left out, so that one server serves apps that differ only in those.
-	digest := sha256.Sum256([]byte(headers.Fingerprint + r.Plan.Text() + string(code)))
+	digest := sha256.Sum256([]byte(headers.Fingerprint + r.Plan.Text() + string(code) + files))
 	copy(r.Plan.Build[:], digest[:])
-	r.Plan.Server, r.Plan.Decide, r.Plan.Device = o.Server, o.Decide, o.Device
+	r.Plan.Server, r.Plan.Decide, r.Plan.Device, r.Plan.Left = o.Server, o.Decide, o.Device, r.Left
 	text := r.Plan.Text()
 	if r.Code.Runtime, err = client(text, o.Secret); err != nil {
 		return nil, fmt.Errorf("the built-in runtime: %w", err)
@@ -94,13 +103,17 @@ func (r *Result) choose(j *judge, chosen *planfile.Plan) (methods []*callgraph.M
 			return nil, fmt.Errorf("the plan chooses %s, which the app lacks: correct the name", wish.Name)
 		}
 		planned, watched, err := j.plan(m)
+		if err == nil && isNative(m) {
+			err = r.giveSites(j, m, len(methods))
+		} else if err == nil {
+			r.give(m, len(methods))
+		}
 		if err != nil {
-			r.Left = append(r.Left, Left{m.Name, err.Error()})
+			r.Left = append(r.Left, carried.Left{Method: words.Printable(m.Name), Reason: words.Printable(err.Error())})
 			continue
 		}
 		planned.MainThread = wish.MainThread
 		addState(&planned, &wish, chosen.Coarse)
-		r.give(m, len(methods))
 		for _, init := range watched {
 			r.give(init, prologue.Watched)
 		}

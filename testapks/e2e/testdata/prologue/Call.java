@@ -11,4 +11,48 @@ public final class Call {
 
     int id;
     boolean left;
+
+    public Object[] args() {
+        return args;
+    }
+
+    public Throwable thrown() {
+        return thrown;
+    }
+
+    public Object result() {
+        return result;
+    }
+
+    public boolean asBoolean() {
+        return bits != 0;
+    }
+
+    public byte asByte() {
+        return (byte) bits;
+    }
+
+    public char asChar() {
+        return (char) bits;
+    }
+
+    public short asShort() {
+        return (short) bits;
+    }
+
+    public int asInt() {
+        return (int) bits;
+    }
+
+    public long asLong() {
+        return bits;
+    }
+
+    public float asFloat() {
+        return single;
+    }
+
+    public double asDouble() {
+        return real;
+    }
 }

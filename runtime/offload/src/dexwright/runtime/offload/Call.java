@@ -16,4 +16,50 @@ public class Call {
     Call(Planned method) {
         this.method = method;
     }
+
+    // The site of a native call uses these, as no load of a field reaches its registers.
+
+    public final Object[] args() {
+        return args;
+    }
+
+    public final Throwable thrown() {
+        return thrown;
+    }
+
+    public final Object result() {
+        return result;
+    }
+
+    public final boolean asBoolean() {
+        return bits != 0;
+    }
+
+    public final byte asByte() {
+        return (byte) bits;
+    }
+
+    public final char asChar() {
+        return (char) bits;
+    }
+
+    public final short asShort() {
+        return (short) bits;
+    }
+
+    public final int asInt() {
+        return (int) bits;
+    }
+
+    public final long asLong() {
+        return bits;
+    }
+
+    public final float asFloat() {
+        return single;
+    }
+
+    public final double asDouble() {
+        return real;
+    }
 }

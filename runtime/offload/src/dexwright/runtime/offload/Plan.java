@@ -59,7 +59,7 @@ final class Plan {
             last.libraries = values;
         } else if (last != null && key.equals("awaits")) {
             last.awaits = values;
-        } else {
+        } else if (!key.equals("left")) {
             throw new IllegalArgumentException("an unknown line in the plan: " + key);
         }
     }

@@ -192,8 +192,9 @@ final class Thrown implements ObjectStreamConstants {
             StackTraceElement[] here = new Throwable().getStackTrace();
             int at = 0;
             while (at < here.length && here[at].getClassName().startsWith(RUNTIME)) at++;
-            // The server's last frame is the planned method's, at the right line.
-            if (at < here.length && here[at].getClassName().equals(method.owner.getName()) && here[at].getMethodName().equals(method.name)) at++;
+            // The server's last frame is the planned method's, at the right line. A native one has no frame here.
+            boolean isNative = frames.length > 0 && frames[frames.length - 1].isNativeMethod();
+            if (!isNative && at < here.length && here[at].getClassName().equals(method.owner.getName()) && here[at].getMethodName().equals(method.name)) at++;
             trace.addAll(Arrays.asList(here).subList(at, here.length));
         }
         t.setStackTrace(trace.toArray(new StackTraceElement[0]));
