@@ -10,7 +10,6 @@ import (
 	"github.com/dexwright/dexwright/internal/platform"
 )
 
-
 // sentContexts are the platform's own classes of the contexts that apps are given, with their superclasses.
 var sentContexts = map[string]string{
 	"Landroid/app/ContextImpl;":               "Landroid/content/Context;",
