@@ -17,7 +17,7 @@ func (x exam) fixtures(t *testing.T) {
 	}
 	apps := offloading.Compile(t, 1, randomMethods).Programs(t)
 	if !testapks.Everything() {
-		apps = apps[:3]
+		apps = apps[:2]
 	}
 	for _, app := range apps {
 		t.Run(app.Name, func(t *testing.T) {

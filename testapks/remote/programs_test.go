@@ -64,6 +64,7 @@ func (x exam) programs(t *testing.T) {
 					t.Errorf("%s: want local calls because of %q, got %+v", method, reason, c)
 				}
 			}
+			// The report leaves out the bytes of attempts that failed.
 			if program == "filters" || program == "identity" {
 				return
 			}
@@ -109,11 +110,11 @@ func (x exam) auto(t *testing.T) {
 	if testapks.Everything() {
 		x.same(t, s, slices.Sorted(maps.Keys(remoteCalls))...)
 	}
-	const method, costly, cheap = "app/Load.digest", " 10000000 16\n", " 1 200000\n"
-	// With this radio, a small call breaks even at about 5 ms.
+	const method, costly, cheap = "app/Load.digest", " 20000000 16\n", " 1 200000\n"
+	// With this radio, a small call breaks even at about 5 ms, and waiting for a busy machine costs nothing.
 	device := filepath.Join(t.TempDir(), "device.json")
-	must(0, os.WriteFile(device, []byte(`{"version": 1, "components": [
-		{"name": "wifi", "connection_joules": 0.001, "tail_watts": 0.01, "tail_seconds": 0.01, "round_trip_seconds": 0.001}]}`), 0o600))(t)
+	must(0, os.WriteFile(device, []byte(`{"version": 1, "idle_watts": 1e-6, "components": [
+		{"name": "wifi", "connection_joules": 0.001, "tail_watts": 1e-6, "tail_seconds": 0.01, "round_trip_seconds": 0.001}]}`), 0o600))(t)
 	app := must(x.Instrument(x.App, Methods("app.Load#digest"), "--mode", "none", "--device", device))(t)
 	s.Server = x.serve(t, app).Address
 	calls := func(input string) (local, remote int) {
