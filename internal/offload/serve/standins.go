@@ -74,13 +74,14 @@ func buildStandIns(served [][]byte) ([]byte, error) {
 	return images[0].Data, nil
 }
 
-// addClass takes a superclass for a class that is not in the platform's table.
+// addClass takes a superclass for a class that is not in the platform's table. Where the runtime has the class
+// itself, the worker takes that one, unless it is a context.
 func (s *standIns) addClass(name, super string) {
 	known := platform.Lookup(name)
 	if known == nil && super != "" {
 		known = &platform.Class{Super: super}
 	}
-	if known == nil || !strings.HasPrefix(name, "Landroid/") || s.ours[name] != nil || s.app[name] != nil {
+	if known == nil || strings.HasPrefix(name, "Ljava/") || s.ours[name] != nil || s.app[name] != nil {
 		return
 	}
 	pool := s.file.Pool

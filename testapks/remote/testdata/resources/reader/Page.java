@@ -3,12 +3,14 @@ package reader;
 import android.app.Activity;
 import android.content.Context;
 import android.content.res.AssetManager;
+import android.os.PersistableBundle;
 import android.view.View;
 import android.widget.TextView;
 import java.io.IOException;
 
 public class Page extends Activity implements View.OnClickListener {
     TextView label = new TextView();
+    PersistableBundle saved;
     String book = "books/fox.txt", text;
     int turns;
     AssetManager assets;
