@@ -71,6 +71,9 @@ func TestSites(t *testing.T) {
 			out, _ := instrument(t, program.Path, probed)
 			if dependsOnRuntime[program.Name] == "" {
 				checkProgram(t, program, probed)
+				if testapks.Everything() {
+					checkProgram(t, program, withSites(t, withPrologues(t, trace, runtime, program.Path, none), program.Path, ""))
+				}
 			} else {
 				runMain(t, out, program.Expected)
 			}

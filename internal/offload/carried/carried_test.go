@@ -23,6 +23,7 @@ func TestVersion1(t *testing.T) {
 			Name: "Lcom/x/A;->f([I)V", Static: true, MainThread: true, Native: true, Reads: []string{"Lcom/x/A;->n:I", "arg0[]"},
 			Writes: []string{"arg0[]"}, Remade: []string{"libraries"}, Libraries: []string{"libx.so"}, Awaits: []string{"Lcom/x/B;"},
 		}, {Name: "Lcom/x/A;->g()I"}},
+		Left: []Left{{"Lcom/x/A;-><init>()V", "it is a constructor"}},
 	}
 	if got, err := Parse(text); err != nil || !cmp.Equal(want, got) {
 		t.Errorf("%v\n%s", err, cmp.Diff(want, got))
@@ -33,7 +34,7 @@ func TestVersion1(t *testing.T) {
 	for damaged, message := range map[string]string{
 		"":                 "not a plan",
 		text[:25]:          "cut short",
-		text[:len(text)-3]: "line 12",
+		text[:len(text)-3]: "line 13",
 		strings.Replace(text, "\t1\n", "\t2\n", 1):      `version "2"`,
 		strings.Replace(text, "0f\n", "\n", 1):          "line 2",
 		strings.Replace(text, "device\t", "reads\t", 1): "line 5",
