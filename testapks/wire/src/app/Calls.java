@@ -108,9 +108,11 @@ final class Calls {
 
     static Object finalized(Object o) {
         return new Object() {
+            boolean finalized;
+
             @Override
             protected void finalize() {
-                Cell.count++;
+                finalized = true;
             }
         };
     }
