@@ -31,7 +31,7 @@ import (
 // that they have in an APK. It returns a line that says what is in it.
 func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method) (summary string, err error) {
 	archive := zip.NewWriter(w)
-	n, err := addCode(archive, app, p, chosen)
+	n, err := addCode(archive, app, p, chosen, false)
 	if err != nil {
 		return "", err
 	}
@@ -50,18 +50,18 @@ func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Metho
 	return summary, archive.Close()
 }
 
-// Code returns a zip with only the dex files.
+// Code returns a zip with only the dex files, for the workers of dexwright serve: see watch.
 func Code(app *apk.App, p *offload.Plan, chosen []*callgraph.Method) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	if _, err := addCode(archive, app, p, chosen); err != nil {
+	if _, err := addCode(archive, app, p, chosen, true); err != nil {
 		return nil, err
 	}
 	err := archive.Close()
 	return out.Bytes(), err
 }
 
-func addCode(archive *zip.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method) (*needs, error) {
+func addCode(archive *zip.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method, served bool) (*needs, error) {
 	if err := check(p, chosen); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func addCode(archive *zip.Writer, app *apk.App, p *offload.Plan, chosen []*callg
 	if err != nil {
 		return nil, err
 	}
-	images, err := encode(app, n)
+	images, err := encode(app, n, served)
 	for i := 0; i < len(images) && err == nil; i++ {
 		name := "classes.dex"
 		if i > 0 {
@@ -96,7 +96,7 @@ func check(p *offload.Plan, chosen []*callgraph.Method) error {
 		first.Name, p.Verdicts[first.ID].Block.Reason, strings.Join(p.Chain(first), " -> "), others)
 }
 
-func encode(app *apk.App, n *needs) ([]*dexfmt.Image, error) {
+func encode(app *apk.App, n *needs, served bool) ([]*dexfmt.Image, error) {
 	const lastPlainVersion = 40 // Version 41 only adds containers, which few runtimes load.
 	headers, err := appcode.ReadHeaders(app)
 	if err != nil {
@@ -106,7 +106,7 @@ func encode(app *apk.App, n *needs) ([]*dexfmt.Image, error) {
 	file := dexfmt.File{Version: min(headers.Version, lastPlainVersion), Pool: new(dexfmt.Pool), Classes: n.standIns}
 	for _, c := range n.graph.Classes {
 		if n.classes[c] {
-			def, err := n.trim(c)
+			def, err := n.trim(c, served)
 			if err != nil {
 				return nil, err
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 // trim returns a copy of a kept class with only its kept members.
-func (n *needs) trim(c *callgraph.Class) (*dexfmt.Class, error) {
+func (n *needs) trim(c *callgraph.Class, served bool) (*dexfmt.Class, error) {
 	def, pool := *c.Def, c.Def.Pool
 	def.Fields, def.Methods, def.Annotations = nil, nil, keptAnnotations(pool, def.Annotations)
 	for _, f := range c.Fields {
@@ -33,6 +33,12 @@ func (n *needs) trim(c *callgraph.Class) (*dexfmt.Class, error) {
 			for i, set := range method.ParamAnnotations {
 				method.ParamAnnotations[i] = keptAnnotations(pool, set)
 			}
+			// The calls that reach a method which cannot be watched stay local.
+			if served && watch(&method) != nil {
+				if err := makeStub(&method, m); err != nil {
+					return nil, fmt.Errorf("%s: %w", m.Name, err)
+				}
+			}
 		case m == c.Init:
 			continue
 		case m.Def.Access&dexfmt.Abstract == 0:
@@ -41,6 +47,9 @@ func (n *needs) trim(c *callgraph.Class) (*dexfmt.Class, error) {
 			}
 		}
 		def.Methods = append(def.Methods, method)
+	}
+	if served {
+		return &def, watchToString(&def)
 	}
 	return &def, nil
 }

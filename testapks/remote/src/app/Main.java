@@ -36,10 +36,11 @@ public final class Main {
                 case "identity": Parser.run(); break;
                 case "till": Till.run(); break;
                 case "deep": Till.runDeep(); break;
+                case "devious": Devious.run(); break;
                 case "load": Load.run(); break;
                 default: throw new IllegalArgumentException(name);
             }
-        } catch (java.io.IOException e) {
+        } catch (java.io.IOException | InterruptedException e) {
             throw new IllegalStateException(e);
         }
     }

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Vector;
 
 /** What is left to do when a message has been read and checked: writes to older objects, and the filling of adapted ones. */
 final class Changes {
@@ -82,7 +83,7 @@ final class Changes {
             List<Node> expected = keyed.isEmpty() ? Collections.<Node>emptyList() : snapshot();
             settle(true);
             for (Fill fill : plain) {
-                if (!fill.isNew() && !perform(fill, fill.node.object)) throw inexact(fill.node.shape);
+                if (!fill.isNew() && !replace(fill)) throw inexact(fill.node.shape);
             }
             settle(false);
             for (int i = 0; i < expected.size(); i++) expected.get(i).restore();
@@ -108,6 +109,16 @@ final class Changes {
         // The app's keys may not be fit to hash just now, and only the table's own numbers matter.
         if (!shape.adapter.callsApp(fill.node.content)) shape.adapter.fill(copy, fill.node.content);
         return copy;
+    }
+
+    /** Threads may share these classes with no lock of their own. The call would have taken this lock too, and only one is held. */
+    private static boolean replace(Fill fill) throws ReflectiveOperationException, StayLocal {
+        Object o = fill.node.object;
+        if (!(o instanceof Vector || o instanceof StringBuffer)) return perform(fill, o);
+        synchronized (o) {
+            if (!fill.node.isUnchanged()) throw new StayLocal("the state changed during the call");
+            return perform(fill, o);
+        }
     }
 
     private static boolean perform(Fill fill, Object o) throws StayLocal {

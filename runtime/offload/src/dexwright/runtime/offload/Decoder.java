@@ -49,7 +49,7 @@ final class Decoder {
         }
     }
 
-    /** Reports whether a plain object stands in for any whose class the server lacks. */
+    /** Reports whether a {@link Stranger} stands in for any whose class the server lacks. */
     boolean hasStrangers() {
         return !strangers.isEmpty();
     }
@@ -114,8 +114,13 @@ final class Decoder {
         if (!described.containsKey(name)) describe(name);
         Shape shape = shapes.get(name);
         in.claim(8L * described.get(name).length);
-        if (shape != null) add(graph.classes.allocate(shape.type));
-        else strangers.put(add(new Object()), described.get(name));
+        if (shape != null) {
+            add(graph.classes.allocate(shape.type));
+            return;
+        }
+        Node node = graph.add(graph.classes.shape(Object.class));
+        graph.bind(node, new Stranger());
+        strangers.put(node, described.get(name));
     }
 
     private void describe(String name) throws ReflectiveOperationException, StayLocal {

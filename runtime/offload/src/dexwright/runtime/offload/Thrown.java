@@ -31,10 +31,15 @@ final class Thrown implements ObjectStreamConstants {
 
     private Thrown() {}
 
+    /** Throws if the error may be due to the server's heap, stack or classes. */
+    static void refuseServers(Throwable t) throws StayLocal {
+        if (t instanceof OutOfMemoryError) throw (OutOfMemoryError) t;
+        if (t instanceof VirtualMachineError || t instanceof LinkageError) throw new StayLocal("the server met a " + t.getClass().getName());
+    }
+
     /** Takes an exception apart on the server, which spoils it. */
     static Thrown of(Throwable t, Shape shape) throws StayLocal, IOException {
-        if (t instanceof OutOfMemoryError) throw (OutOfMemoryError) t;
-        if (t instanceof VirtualMachineError || t instanceof LinkageError) throw new StayLocal("the server met a " + shape.base.getName());
+        refuseServers(t);
         refuseCustom(shape);
         for (Class<?> c = shape.base; c != Throwable.class; c = c.getSuperclass()) {
             for (Field field : c.getDeclaredFields()) {

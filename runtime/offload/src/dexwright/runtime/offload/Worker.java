@@ -102,7 +102,7 @@ public final class Worker {
         private byte[] call(Planned method) throws Throwable {
             loader = new WorkerLoader(folder, framework, resources, method.libraries.length > 0);
             Thread.currentThread().setContextClassLoader(loader);
-            framework.begin();
+            framework.begin(loader);
             try {
                 for (String library : method.libraries) loader.load(library);
                 return Execution.run(method, loader, order.body);
