@@ -2,8 +2,12 @@ package remote
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/dexwright/dexwright/testapks"
 )
 
 // devious checks that a call stays local if it has seen what only the server has, even if it goes on as if it had not.
@@ -30,6 +34,23 @@ func (x exam) devious(t *testing.T) {
 		}
 	}
 	if c := report["app/Devious.append"]; c.Remote == 0 {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func (x exam) shrunk(t *testing.T) {
+	dir, core := t.TempDir(), filepath.Join(x.art, "tools/core-classes.jar")
+	rules, app := filepath.Join(dir, "rules"), filepath.Join(dir, "app.zip")
+	must(0, os.WriteFile(rules, []byte("-keep class Main { *; }"), 0o600))(t)
+	must(x.output("javac", "-nowarn", "-source", "8", "-target", "8", "-d", dir, "testdata/shrunk/Main.java"))(t)
+	r8 := []string{"java", "-cp", testapks.R8(t), "com.android.tools.r8.R8", "--release", "--lib", core, "--pg-conf", rules, "--output", app}
+	must(x.output(append(r8, must(filepath.Glob(filepath.Join(dir, "*.class")))(t)...)...))(t)
+	app = must(x.Instrument(app, append(Methods("Main#twice"), "--main-thread", "Main#twice"), "--mode", "none"))(t)
+	s := x.always(t, x.serve(t, app).Address)
+	if got := must(x.Run(app, s, "", "Main"))(t); got != "4 4 2\n" {
+		t.Errorf("it printed %q", got)
+	}
+	if c := must(x.Report(app, s.Dir))(t)["Main.twice"]; c.Remote != 2 {
 		t.Errorf("got %+v", c)
 	}
 }

@@ -55,7 +55,7 @@ final class Devious {
 
     static void run() throws InterruptedException {
         System.out.println(allocate(80 << 20) + " " + allocate(1) + " " + divide(0) + " " + divide(2));
-        inThreads(1, () -> System.out.println(recurse(300000) + " " + recurse(3)));
+        inThreads(1, () -> System.out.println(recurse(600000) + " " + recurse(3)));
         for (Object o : new Object[] {new Plain(), new Unnamed(), new Hashed()}) {
             System.out.println(className(o) + " " + show(o, null, null).equals("[" + o + "]"));
         }
@@ -69,7 +69,7 @@ final class Devious {
 
     private static void inThreads(int count, Runnable work) throws InterruptedException {
         Thread[] threads = new Thread[count];
-        for (int i = 0; i < count; i++) (threads[i] = new Thread(null, work, "deep", 200 << 20)).start();
+        for (int i = 0; i < count; i++) (threads[i] = new Thread(null, work, "deep", 512 << 20)).start();
         for (Thread thread : threads) thread.join();
     }
 }

@@ -81,12 +81,12 @@ final class Classes {
         return found;
     }
 
-    /** Finds an enum's constant among its fields, since a shrinker or the extraction may have dropped {@code values}. */
+    /** Finds an enum's constant among its fields, since a shrinker or the extraction may have dropped {@code values}. R8 narrows their types. */
     Object constant(Class<?> type, int ordinal) throws ReflectiveOperationException {
         if (!isApp(type)) return type.getEnumConstants()[ordinal];
         for (Field field : type.getDeclaredFields()) {
             Class<?> held = field.getType();
-            if (!Modifier.isStatic(field.getModifiers()) || held != type && held.getComponentType() != type) continue;
+            if (!Modifier.isStatic(field.getModifiers()) || !type.isAssignableFrom(held) && held.getComponentType() != type) continue;
             field.setAccessible(true);
             Object value = field.get(null);
             for (Object constant : value instanceof Object[] ? (Object[]) value : new Object[] {value}) {
