@@ -37,12 +37,12 @@ func OffloadJSON(w io.Writer, o Options) error {
 
 // OffloadHTML is [OffloadText] as a page.
 func OffloadHTML(w io.Writer, o Options) error {
-	return html.WriteOffload(w, o.Title, o.Offload.table(), o.Offload.Warnings)
+	return html.WriteOffload(w, o.Title, o.Offload.page(), o.Offload.Warnings)
 }
 
 // HTML writes a report as one page.
 func HTML(w io.Writer, r *coverage.Report, o Options) error {
-	return html.WriteWith(w, r, o.Title, o.Offload.table())
+	return html.WriteWith(w, r, o.Title, o.Offload.page())
 }
 
 // table words the methods that were called, for the text and the page.
@@ -66,10 +66,25 @@ func (o *Offload) table() *html.Offload {
 	if o.Assumed != nil {
 		t.Summary = append(t.Summary, words.Printable("Assumed: "+strings.Join(o.Assumed, "; ")+"."))
 	}
-	for _, m := range o.left {
-		t.Summary = append(t.Summary, words.Printable(fmt.Sprintf("Always on the phone, and not counted: %s, as %s.", coverage.JavaName(m.original), m.reason)))
+	return t
+}
+
+// page is the table with every method that was left.
+func (o *Offload) page() *html.Offload {
+	t := o.table()
+	if t != nil {
+		for _, line := range o.leftLines() {
+			t.Summary = append(t.Summary, "Always on the phone, and not counted: "+line+".")
+		}
 	}
 	return t
+}
+
+func (o *Offload) leftLines() (lines []string) {
+	for _, m := range o.left {
+		lines = append(lines, words.Printable(fmt.Sprintf("%s, as %s", coverage.JavaName(m.original), m.reason)))
+	}
+	return lines
 }
 
 func (m offloadedMethod) row() html.OffloadRow {
@@ -108,9 +123,19 @@ func commonestFirst(counts map[string]int64) []string {
 func (o *Offload) writeText(out io.Writer, options Options) {
 	t := o.table()
 	fmt.Fprintln(out, strings.Join(t.Summary, "\n"))
-	if len(t.Rows) == 0 {
-		return
+	if len(t.Rows) > 0 {
+		writeCalls(out, t, options)
 	}
+	if len(o.left) > 0 {
+		shown := top(options, o.leftLines())
+		fmt.Fprintf(out, "\nAlways on the phone, and not counted:\n  %s\n", strings.Join(shown, "\n  "))
+		if rest := len(o.left) - len(shown); rest > 0 {
+			fmt.Fprintf(out, "  and %s more: see --top\n", words.Number(rest))
+		}
+	}
+}
+
+func writeCalls(out io.Writer, t *html.Offload, options Options) {
 	rows, shown := [][]string{strings.Split(strings.ToLower(strings.Join(t.Columns, "\t"))+"\tmethod", "\t")}, top(options, t.Rows)
 	for _, row := range shown {
 		rows = append(rows, append(row.Cells, row.Name))
