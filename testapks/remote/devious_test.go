@@ -18,11 +18,15 @@ func (x exam) devious(t *testing.T) {
 	}{
 		"allocate":  {1, []string{"server: memory limit"}},
 		"recurse":   {1, []string{"inside a local call", "server: the server met a java.lang.StackOverflowError"}},
+		"faulty":    {0, []string{"cannot gather the state: java.lang.NoClassDefFoundError", "server: cannot rebuild the state: java.lang.ExceptionInInitializerError"}},
+		"sound":     {3, nil},
+		"hash":      {1, []string{"server: an identity hash is shown"}},
+		"text":      {2, []string{"server: an identity hash is shown"}},
 		"divide":    {2, nil},
 		"className": {2, []string{"server: the server lacks a class"}},
 		"show":      {1, []string{"server: an identity hash is shown", "server: the server met a java.lang.NoClassDefFoundError"}},
 	}
-	names := []string{"app.Devious#append"}
+	names := []string{"app.Devious#append", "app.Devious#write"}
 	for name := range want {
 		names = append(names, "app.Devious#"+name)
 	}
@@ -33,8 +37,10 @@ func (x exam) devious(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", name, c, w)
 		}
 	}
-	if c := report["app/Devious.append"]; c.Remote == 0 {
-		t.Errorf("got %+v", c)
+	for _, name := range []string{"append", "write"} {
+		if c := report["app/Devious."+name]; c.Remote == 0 {
+			t.Errorf("%s: got %+v", name, c)
+		}
 	}
 }
 

@@ -149,7 +149,10 @@ func (l *Lab) Report(app, dir string) (map[string]Calls, error) {
 	calls := map[string]Calls{}
 	for _, c := range report.Offload {
 		name, _, _ := strings.Cut(c.Method[1:], "(")
-		calls[strings.Replace(name, ";->", ".", 1)] = c
+		// Of overloads, the one that was called most stands for all.
+		if name = strings.Replace(name, ";->", ".", 1); c.Local+c.Remote >= calls[name].Local+calls[name].Remote {
+			calls[name] = c
+		}
 	}
 	return calls, err
 }

@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"regexp"
 	"strings"
 )
+
+// unbound is what ART itself says before it throws UnsatisfiedLinkError.
+var unbound = regexp.MustCompile(`(?m)^dalvikvm E .* No implementation found for .*\n`)
 
 // Settings are the system properties of a run. An offloading app needs a Server, or it would try the default address.
 type Settings struct {
@@ -68,13 +72,13 @@ func (p *Phone) Ask(lines string) (string, error) {
 	return strings.TrimSuffix(answer, "\n"), nil
 }
 
-// Finish ends the input and waits. Anything on standard error is a failure, since the runtime must print nothing.
+// Finish ends the input and waits. Anything else on standard error is a failure, since the runtime must print nothing.
 func (p *Phone) Finish() error {
 	if p.cmd.ProcessState != nil {
 		return nil
 	}
 	_ = p.in.Close()
-	if err := p.cmd.Wait(); err != nil || p.stderr.Len() > 0 {
+	if err := p.cmd.Wait(); err != nil || len(unbound.ReplaceAll(p.stderr.Bytes(), nil)) > 0 {
 		return fmt.Errorf("the app ended with %v, and said:\n%.4000s", p.cmd.ProcessState, &p.stderr)
 	}
 	return nil

@@ -34,7 +34,7 @@ func TestRemote(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"programs": x.programs, "roots": x.roots, "never": x.never, "auto": x.auto, "fixtures": x.fixtures,
 		"wire": x.wireFaults, "silence": x.silence, "processes": x.processFaults, "strangers": x.strangers,
-		"devious": x.devious, "shrunk": x.shrunk,
+		"devious": x.devious, "shrunk": x.shrunk, "workloads": x.workloads,
 		"stack": x.fullStack, "crowd": x.crowd, "global": x.nativeGlobal, "native": x.nativeRoots, "resources": x.resources,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -49,6 +49,8 @@ type Method struct {
 	Libraries []string
 	// Awaits has the classes whose initialisers must have started on the phone before a call may leave.
 	Awaits []string
+	// Starts has the other classes whose initialisers the gathering of the state can start. The server tries them first.
+	Starts []string
 }
 
 // Read returns an app's plan, or [ErrNone].

@@ -30,7 +30,7 @@ func (m *Method) flags() []flag {
 }
 
 func (m *Method) lists() []list {
-	return []list{{"reads", &m.Reads}, {"writes", &m.Writes}, {"remade", &m.Remade}, {"libraries", &m.Libraries}, {"awaits", &m.Awaits}}
+	return []list{{"reads", &m.Reads}, {"writes", &m.Writes}, {"remade", &m.Remade}, {"libraries", &m.Libraries}, {"awaits", &m.Awaits}, {"starts", &m.Starts}}
 }
 
 // Text returns what [Parse] and Java's Plan.parse read. No field may be empty, or hold a tab or a line break.

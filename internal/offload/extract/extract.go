@@ -31,7 +31,7 @@ import (
 // that they have in an APK. It returns a line that says what is in it.
 func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method) (summary string, err error) {
 	archive := zip.NewWriter(w)
-	n, err := addCode(archive, app, p, chosen, false)
+	n, err := addCode(archive, app, p, chosen, nil, false)
 	if err != nil {
 		return "", err
 	}
@@ -50,23 +50,27 @@ func Write(w io.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Metho
 	return summary, archive.Close()
 }
 
-// Code returns a zip with only the dex files, for the workers of dexwright serve: see watch.
-func Code(app *apk.App, p *offload.Plan, chosen []*callgraph.Method) ([]byte, error) {
+// Code returns a zip with only the dex files, for the workers of dexwright serve: see watch. It also has the
+// class initialisers that a phone may ask to have tried.
+func Code(app *apk.App, p *offload.Plan, chosen []*callgraph.Method, tried ...*callgraph.Method) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	if _, err := addCode(archive, app, p, chosen, true); err != nil {
+	if _, err := addCode(archive, app, p, chosen, tried, true); err != nil {
 		return nil, err
 	}
 	err := archive.Close()
 	return out.Bytes(), err
 }
 
-func addCode(archive *zip.Writer, app *apk.App, p *offload.Plan, chosen []*callgraph.Method, served bool) (*needs, error) {
+func addCode(archive *zip.Writer, app *apk.App, p *offload.Plan, chosen, tried []*callgraph.Method, served bool) (*needs, error) {
 	if err := check(p, chosen); err != nil {
 		return nil, err
 	}
 	n, err := findNeeds(p, filesOf(app), chosen)
 	if err != nil {
+		return nil, err
+	}
+	if err := n.keepForTrials(tried); err != nil {
 		return nil, err
 	}
 	images, err := encode(app, n, served)

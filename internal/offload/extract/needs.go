@@ -25,6 +25,8 @@ type needs struct {
 	standIns []*dexfmt.Class
 	// code holds the methods that keep their code, and declared those that must at least exist.
 	code, declared map[*callgraph.Method]bool
+	// forCalls is the part of code that calls need. The rest is for trials.
+	forCalls map[*callgraph.Method]bool
 	// dispatched holds the name and prototype of each virtual call.
 	dispatched map[string]bool
 	// libraries holds file names.
@@ -50,11 +52,16 @@ func findNeeds(p *offload.Plan, files map[string]*apk.Part, chosen []*callgraph.
 		n.keepCode(m)
 		n.keepState(m)
 	}
+	return n, n.follow()
+}
+
+// follow keeps all that the pending methods need.
+func (n *needs) follow() error {
 	var code dexfmt.Code
 	for len(n.pending) > 0 {
 		m := n.pending[0]
 		n.pending = n.pending[1:]
-		for _, callee := range p.Verdicts[m.ID].Calls {
+		for _, callee := range n.plan.Verdicts[m.ID].Calls {
 			n.keepCallee(callee)
 		}
 		if m.Def.Access&dexfmt.Native != 0 {
@@ -62,12 +69,12 @@ func findNeeds(p *offload.Plan, files map[string]*apk.Part, chosen []*callgraph.
 			continue
 		}
 		if err := m.Def.Decode(&code); err != nil {
-			return nil, fmt.Errorf("%s: %w", m.Name, err)
+			return fmt.Errorf("%s: %w", m.Name, err)
 		}
 		n.keepReferences(&code)
 		n.keepLoaded(m, &code)
 	}
-	return n, nil
+	return nil
 }
 
 // keepCode keeps a method whole if it is the app's and offloadable.

@@ -34,7 +34,7 @@ func (n *needs) trim(c *callgraph.Class, served bool) (*dexfmt.Class, error) {
 				method.ParamAnnotations[i] = keptAnnotations(pool, set)
 			}
 			// The calls that reach a method which cannot be watched stay local.
-			if served && watch(&method) != nil {
+			if served && (watch(&method) != nil || n.isOnlyTried(m) && skipInCalls(&method) != nil) {
 				if err := makeStub(&method, m); err != nil {
 					return nil, fmt.Errorf("%s: %w", m.Name, err)
 				}

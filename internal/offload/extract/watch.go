@@ -15,8 +15,8 @@ const (
 	throwable  = "Ljava/lang/Throwable;"
 )
 
-// watch makes a method tell the worker what its handlers catch, and whose class it asks for. The server's heap, stack and
-// classes are not the phone's, so a call that has noticed them must not count.
+// watch makes a method tell the worker what its handlers catch, whose class it asks for, and what it hashes or prints. The
+// server's heap, stack, classes and identity hashes are not the phone's, so a call that has noticed them must not count.
 func watch(m *dexfmt.Method) error {
 	if m.Units() == 0 {
 		return nil
@@ -25,11 +25,11 @@ func watch(m *dexfmt.Method) error {
 	if err := m.Decode(&old); err != nil {
 		return err
 	}
-	asksClass := false
+	asks := false
 	for at := range old.Insns {
-		asksClass = asksClass || takesClass(&old, at)
+		asks = asks || takesClass(&old, at) || showing(&old, at).check != ""
 	}
-	if len(old.Tries) == 0 && !asksClass {
+	if len(old.Tries) == 0 && !asks {
 		return nil
 	}
 	var g cfg.Graph
@@ -64,6 +64,10 @@ func watch(m *dexfmt.Method) error {
 		cover := emit.Cover{Try: g.TryAt(at), CatchAll: emit.NoLabel}
 		if takesClass(&old, int(at)) {
 			b.Add(invokeWatch(old.Pool, "beforeGetClass", object, old.Insns[at].Regs[0]))
+			b.Cover(cover)
+		}
+		if s := showing(&old, int(at)); s.check != "" {
+			b.Add(s.invoke(old.Pool, &old.Insns[at]))
 			b.Cover(cover)
 		}
 		if b.Copy(at); old.Insns[at].Op.CanThrow() {

@@ -35,7 +35,7 @@ func newJudge(p *offload.Plan) (*judge, error) {
 	return &judge{Plan: p, rules: set, tried: map[*callgraph.Method]error{}}, err
 }
 
-// plan returns a method's entry and the class initialisers that it awaits, or the reason why it must stay local.
+// plan returns a method's entry and the class initialisers to watch, or the reason why it must stay local.
 func (j *judge) plan(m *callgraph.Method) (planned carried.Method, awaited []*callgraph.Method, err error) {
 	if err := j.check(m); err != nil {
 		return planned, nil, err
@@ -62,10 +62,19 @@ func (j *judge) plan(m *callgraph.Method) (planned carried.Method, awaited []*ca
 		}
 		planned.Awaits = append(planned.Awaits, init.Class.Name)
 	}
+	for _, init := range j.startedByGathering(m) {
+		if slices.Contains(awaited, init) || j.timeMatters(init) {
+			continue
+		}
+		// One that cannot be watched is taken not to have started.
+		if planned.Starts = append(planned.Starts, init.Class.Name); j.try(init, prologue.Watched) == nil {
+			awaited = append(awaited, init)
+		}
+	}
 	slices.Sort(planned.Awaits)
 	slices.Sort(planned.Libraries)
 	planned.Awaits, planned.Libraries = slices.Compact(planned.Awaits), slices.Compact(planned.Libraries)
-	if all := slices.Concat([]string{m.Name}, state.Reads, state.Writes, state.Remade, planned.Libraries, planned.Awaits); strings.ContainsAny(strings.Join(all, ""), "\t\n") {
+	if all := slices.Concat([]string{m.Name}, state.Reads, state.Writes, state.Remade, planned.Libraries, planned.Awaits, planned.Starts); strings.ContainsAny(strings.Join(all, ""), "\t\n") {
 		return planned, nil, errors.New("a name in its state has a tab or a line break")
 	}
 	return planned, awaited, nil
@@ -153,10 +162,26 @@ func (j *judge) reach(root *callgraph.Method) (reached, awaited []*callgraph.Met
 	return reached, awaited
 }
 
+// startedByGathering returns the initialisers of the classes whose statics the phone reads for a call, other than its own.
+func (j *judge) startedByGathering(root *callgraph.Method) (inits []*callgraph.Method) {
+	state := &j.Verdicts[root.ID].State
+	for _, path := range slices.Concat(state.Reads, state.Writes, state.Remade) {
+		for c := j.Graph.Class(ownerOf(path)); c != nil && c.Def != nil && c != root.Class; c = c.Super {
+			// An interface with no default method does not start along with a class that implements it.
+			if c.Def.Access&dexfmt.Interface != 0 || !root.Class.Extends(c) {
+				inits = append(append(inits, c.Init), interfaceInitialisers(c)...)
+			}
+		}
+	}
+	inits = slices.DeleteFunc(inits, func(m *callgraph.Method) bool { return m == nil })
+	slices.SortFunc(inits, func(a, b *callgraph.Method) int { return strings.Compare(a.Name, b.Name) })
+	return slices.Compact(inits)
+}
+
 // timeMatters reports whether it could be seen that an initialiser ran earlier or later than it would have.
 func (j *judge) timeMatters(init *callgraph.Method) bool {
 	v := &j.Verdicts[init.ID]
-	return v.Block != nil || len(v.State.NativeReads)+len(v.State.NativeWrites) > 0 ||
+	return v.Block != nil || len(v.State.NativeReads)+len(v.State.NativeWrites) > 0 || slices.Contains(v.State.Remade, "libraries") ||
 		slices.ContainsFunc(slices.Concat(v.State.Reads, v.State.Writes), func(path string) bool { return ownerOf(path) != init.Class.Name })
 }
 

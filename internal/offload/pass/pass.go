@@ -73,7 +73,13 @@ func Prepare(ctx context.Context, app *apk.App, chosen *planfile.Plan, o Options
 	if err != nil {
 		return nil, err
 	}
-	code, err := extract.Code(app, analysis, methods)
+	var tried []*callgraph.Method
+	for _, m := range r.Plan.Methods {
+		for _, class := range m.Starts {
+			tried = append(tried, graph.Class(class).Init)
+		}
+	}
+	code, err := extract.Code(app, analysis, methods, tried...)
 	if err != nil {
 		return nil, err
 	}

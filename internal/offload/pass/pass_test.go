@@ -58,13 +58,18 @@ func TestCallsAwaitInitialisersWhoseTimeMatters(t *testing.T) {
 	got := map[string][]string{}
 	for _, m := range r.Plan.Methods {
 		got[m.Name] = m.Awaits
+		if m.Name == "LMain;->plain(I)I" && !cmp.Equal(m.Starts, []string{"LMain$Plain;"}) {
+			t.Errorf("the server is to try %v", m.Starts)
+		}
 	}
 	want := map[string][]string{"LMain;->plain(I)I": nil, "LMain;->copies(I)I": {"LMain$Copies;"}, "LMain;->behind(I)I": {"LMain$Behind;"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if watched := r.Code.Methods["LMain$Copies;"]["LMain$Copies;-><clinit>()V"]; watched != prologue.Watched || r.Code.Methods["LMain$Plain;"] != nil {
-		t.Errorf("the prologues are %v", r.Code.Methods)
+	for _, class := range []string{"LMain$Copies;", "LMain$Plain;"} {
+		if r.Code.Methods[class][class+"-><clinit>()V"] != prologue.Watched {
+			t.Errorf("the prologues are %v", r.Code.Methods)
+		}
 	}
 }
 

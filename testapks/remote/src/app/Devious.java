@@ -1,6 +1,9 @@
 package app;
 
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Vector;
 
 /** Methods that could tell the server from the phone. */
@@ -14,6 +17,34 @@ final class Devious {
         public int hashCode() {
             return 7;
         }
+    }
+
+    static final class Faulty {
+        static int count = Integer.parseInt("none");
+    }
+
+    static final class Sound {
+        static int count = Integer.parseInt("4");
+    }
+
+    static int faulty(boolean touch) {
+        return touch ? Faulty.count++ : 0;
+    }
+
+    static int sound() {
+        return Sound.count++;
+    }
+
+    static int hash(List<Object> list) {
+        return list.hashCode();
+    }
+
+    static String text(Object o) {
+        return "is " + o;
+    }
+
+    static void write(ByteArrayOutputStream out) {
+        out.write(1);
     }
 
     static int allocate(int bytes) {
@@ -59,6 +90,22 @@ final class Devious {
         for (Object o : new Object[] {new Plain(), new Unnamed(), new Hashed()}) {
             System.out.println(className(o) + " " + show(o, null, null).equals("[" + o + "]"));
         }
+        for (boolean touch : new boolean[] {false, true, true}) {
+            try {
+                System.out.println(sound() + " " + faulty(touch));
+            } catch (LinkageError e) {
+                System.out.println(e.getClass());
+            }
+        }
+        for (Object o : new Object[] {"word", new Object(), new int[1]}) {
+            List<Object> list = new ArrayList<>(Arrays.asList(1, o));
+            System.out.println((hash(list) == list.hashCode()) + " " + text(o).equals("is " + o) + " " + text(list).equals("is " + list));
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        inThreads(3, () -> {
+            for (int i = 0; i < 10; i++) write(out);
+        });
+        System.out.println(out.size());
         StringBuffer text = new StringBuffer();
         Vector<Integer> numbers = new Vector<>();
         inThreads(3, () -> {

@@ -37,17 +37,32 @@ public class Main {
         static native int negate(int value);
     }
 
+    /** Relies on Filter to load the library. */
+    static class Early {
+        static native int twice(int value);
+    }
+
+    static void early() {
+        try {
+            System.out.println(Early.twice(4));
+        } catch (UnsatisfiedLinkError e) {
+            show(e);
+        }
+    }
+
     static void show(Throwable t) {
         System.out.println(t.getClass() + " " + (t instanceof LinkageError ? "" : t.getMessage()) + " " + Arrays.toString(t.getStackTrace()));
     }
 
     static void work() {
+        early();
         int[] pixels = {9, 1, 8, 2, 7, 3};
         for (int i = 0; i < 3; i++) {
             Filter.blur(pixels, 3, 2);
             System.out.println(Arrays.toString(pixels));
         }
         System.out.println(Filter.mix(true, (byte) -2, '\uffff', (short) -4, 1L << 40, 0.5f, 0.25));
+        early();
         int[] copy = pixels;
         synchronized (pixels) {
             copy = Filter.copy(copy);

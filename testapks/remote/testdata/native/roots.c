@@ -30,6 +30,7 @@ static int calls;
 FILTER(jint, count)(JNIEnv *env, jclass type) { return ++calls; }
 FILTER(jint, locked)(JNIEnv *env, jclass type, jint value) { return value + 1; }
 FILTER(jint, overridden)(JNIEnv *env, jobject self, jint value) { return value + 2; }
+JNIEXPORT jint Java_Main_00024Early_twice(JNIEnv *env, jclass type, jint value) { return 2 * value; }
 JNIEXPORT jint Java_Main_00024Broken_negate(JNIEnv *env, jclass type, jint value) { return -value; }
 
 static jfieldID gain;

@@ -1,9 +1,12 @@
 package dexwright.runtime.offload;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.Vector;
 
 /** What is left to do when a message has been read and checked: writes to older objects, and the filling of adapted ones. */
@@ -68,6 +71,24 @@ final class Changes {
         for (Fill fill : plain) nodes.add(fill.node);
         for (Fill fill : keyed) nodes.add(fill.node);
         return nodes;
+    }
+
+    /**
+     * Returns the one older stream that changes, whose lock the call would have taken too. Where another lock might be needed
+     * under it, which could deadlock, this returns an object that no other thread has.
+     */
+    Object lock() {
+        Object stream = this;
+        for (Write w : writes) {
+            Object o = w.node.object;
+            if (w.node.id >= firstNew || o == stream || !(o instanceof ByteArrayOutputStream || o instanceof ByteArrayInputStream)) continue;
+            if (stream != this) return this;
+            stream = o;
+        }
+        for (Node node : graph.nodes) {
+            if (node.object instanceof Vector || node.object instanceof StringBuffer || node.object instanceof Random) return this;
+        }
+        return keyed.isEmpty() ? stream : this;
     }
 
     /** Makes all the changes, or throws with none made. */

@@ -1,6 +1,7 @@
 package dexwright.runtime.offload;
 
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -21,6 +22,7 @@ final class Execution {
     /** Returns the reply. An OutOfMemoryError is passed on, also if the method threw it. */
     static byte[] run(Planned method, ClassLoader fresh, byte[] request) throws StayLocal {
         try {
+            if (request.length == 0 && method.starts.length > 0) return tryInitialisers(method, fresh);
             Execution execution = new Execution(new Graph(method, fresh));
             return execution.call(execution.rebuild(request));
         } catch (ClassNotFoundException e) {
@@ -28,6 +30,17 @@ final class Execution {
         } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError | StackOverflowError e) {
             throw new StayLocal("cannot rebuild the state: " + e.getClass().getName());
         }
+    }
+
+    private static byte[] tryInitialisers(Planned method, ClassLoader fresh) throws ReflectiveOperationException {
+        Field trying = Class.forName("dexwright.runtime.standin.Watch", true, fresh).getField("trying");
+        trying.setBoolean(null, true);
+        try {
+            for (String name : method.starts) Class.forName(name.substring(1, name.length() - 1).replace('/', '.'), true, fresh);
+        } finally {
+            trying.setBoolean(null, false);
+        }
+        return new byte[0];
     }
 
     private Object[] rebuild(byte[] request) throws ReflectiveOperationException, IOException, StayLocal {

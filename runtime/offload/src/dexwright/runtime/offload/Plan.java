@@ -59,6 +59,8 @@ final class Plan {
             last.libraries = values;
         } else if (last != null && key.equals("awaits")) {
             last.awaits = values;
+        } else if (last != null && key.equals("starts")) {
+            last.starts = values;
         } else if (!key.equals("left")) {
             throw new IllegalArgumentException("an unknown line in the plan: " + key);
         }

@@ -21,4 +21,6 @@ final class Planned {
     String[] libraries = NONE;
     /** The classes, such as {@code Lcom/x/A;}, whose initialisers must have started on the phone before a call may leave. */
     String[] awaits = NONE;
+    /** The other classes whose initialisers the gathering of its state can start. */
+    String[] starts = NONE;
 }

@@ -70,10 +70,12 @@ final class Request {
             float single = Float.intBitsToFloat((int) bits);
             if (type.isPrimitive()) result = null;
             Input.check(in.left() == 0);
-            for (Node node : graph.nodes) {
-                if (!node.isUnchanged()) throw new StayLocal("the state changed during the call");
+            synchronized (decoder.changes.lock()) {
+                for (Node node : graph.nodes) {
+                    if (!node.isUnchanged()) throw new StayLocal("the state changed during the call");
+                }
+                decoder.changes.commit();
             }
-            decoder.changes.commit();
             // Nothing may fail from here on, so nothing is called.
             into.thrown = thrown;
             into.result = result;

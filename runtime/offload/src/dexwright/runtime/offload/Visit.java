@@ -128,6 +128,11 @@ final class Visit extends Call {
     }
 
     private String weigh(List<Sample> evidence, Routes routes) throws StayLocal {
+        Libraries.require(method.libraries);
+        String objection = Initialisers.areSettled(method.starts) ? null : tryInitialisers(routes);
+        if (objection != null) {
+            return objection;
+        }
         Request request = Request.gather(method, Dispatch.class.getClassLoader(), args);
         byte[] bytes = request.bytes();
         run.request = bytes.length;
@@ -148,22 +153,48 @@ final class Visit extends Call {
         return forced || offer.joules < localJoules(local) ? send(request, bytes, routes, offer, local) : COSTS_LESS;
     }
 
-    private String send(Request request, byte[] bytes, Routes routes, Offer offer, Sample local) throws StayLocal {
-        Radio radio = offer.radio;
+    /** An initialiser throws only once, and that is for the app to see. These do the same on both sides, so the server goes first. */
+    private String tryInitialisers(Routes routes) throws StayLocal {
+        Initialisers.require(method.awaits);
+        Offer offer = Offer.best(decider.device, routes, profile, run, 0, forced);
+        if (offer.radio == null) {
+            return offer.objection;
+        }
+        try {
+            exchange(new byte[0], routes, offer, null);
+        } catch (StayLocal e) {
+            return failExchange(offer.radio, e.getMessage());
+        }
+        Initialisers.settle(method.starts);
+        return null;
+    }
+
+    private Link.Reply exchange(byte[] bytes, Routes routes, Offer offer, Sample local) throws StayLocal {
         double patience = 2 * offer.networkSeconds + (local == null ? UNKNOWN_PATIENCE_SECONDS : PATIENCE_SECONDS + 2 * local.seconds);
         int timeout = decider.timeoutMillis(patience);
-        double wake = radio.wakeJoules(), sent = Clock.seconds();
-        Link.Reply reply;
-        radioJoules = wake;
-        radio.begin();
+        radioJoules += offer.radio.wakeJoules();
+        offer.radio.begin();
         try {
-            reply = Link.exchange(routes.server, offer.from, Built.secret(), decider.plan.build, method.id, bytes, offer.packed, timeout);
-        } catch (StayLocal e) {
-            boolean unreachable = UNREACHABLE.contains("|" + e.getMessage() + "|");
-            closes = forced && unreachable;
-            return fail(unreachable ? radio.backoff : profile.backoff, e.getMessage());
+            return Link.exchange(routes.server, offer.from, Built.secret(), decider.plan.build, method.id, bytes, offer.packed, timeout);
         } finally {
-            radio.end();
+            offer.radio.end();
+        }
+    }
+
+    private String failExchange(Radio radio, String reason) {
+        boolean unreachable = UNREACHABLE.contains("|" + reason + "|");
+        closes = forced && unreachable;
+        return fail(unreachable ? radio.backoff : profile.backoff, reason);
+    }
+
+    private String send(Request request, byte[] bytes, Routes routes, Offer offer, Sample local) throws StayLocal {
+        Radio radio = offer.radio;
+        double sent = Clock.seconds();
+        Link.Reply reply;
+        try {
+            reply = exchange(bytes, routes, offer, local);
+        } catch (StayLocal e) {
+            return failExchange(radio, e.getMessage());
         }
         double server = reply.serverNanos / 1e9;
         packingSeconds = offer.packed ? Offer.packingSeconds(profile, bytes.length, reply.bytes.length) : 0;

@@ -8,6 +8,8 @@ public final class Watch {
     private static Throwable error;
     /** Set by a handler that had no stack left to call {@link #caught}. */
     public static Throwable unexamined;
+    /** Whether the initialisers that no call needs are to run: see extract's trials.go. */
+    public static boolean trying;
 
     private Watch() {}
 
